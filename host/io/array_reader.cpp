@@ -178,7 +178,7 @@ class ArrayRows final : public Rows {
   ColumnMatch match_;
   std::map<std::string, Column> values_;
   std::vector<StridedColumn> columns_;
-  Grid grid_;
+  TableGrid grid_;
   RowSlice slice_;                  ///< What is left of it.
   std::vector<std::size_t> point_;  ///< The latest row's index along each axis.
 };

@@ -70,9 +70,9 @@ std::size_t axis_of(const GridColumn& coordinate, const Shape& grid, const Names
 
 }  // namespace
 
-Grid find_grid(const GridColumns& columns, const Names& axes) {
+TableGrid find_grid(const GridColumns& columns, const Names& axes) {
   const GridColumns named = named_axes(columns, axes);
-  Grid grid{shape_of_grid(columns, named)};
+  TableGrid grid{shape_of_grid(columns, named)};
   if (!axes.empty() && named.size() != grid.shape.size()) {
     refuse(fmt::format("axes: {} named, but the arrays have {}.", named.size(), grid.shape.size()),
            columns);

@@ -18,13 +18,13 @@ struct GridColumn {
 };
 
 /// The table has a row for each point of the grid. Scattered points are a grid with one axis.
-struct Grid {
+struct TableGrid {
   Shape shape;
   /// For each column, the grid's axis for each of its own. It is constant along the others.
   std::vector<std::vector<std::size_t>> axes_of;
 };
 
 /// Lines the arrays up by their lengths and by `axes`, the user's coordinates in the arrays' order.
-Grid find_grid(const std::vector<GridColumn>& columns, const Names& axes);
+TableGrid find_grid(const std::vector<GridColumn>& columns, const Names& axes);
 
 }  // namespace scvhost

@@ -1,0 +1,1 @@
+host_library(dataset SOURCES grid.cpp USES scvhost_io scvhost_plugin)
