@@ -7,12 +7,12 @@
 
 namespace scvhost {
 
-FieldGrid make_grid(const Shape& points, Placement placement, bool periodic) {
+FieldGrid make_grid(const Shape& points, GridPlacement placement, bool periodic) {
   FieldGrid grid;
   for (const std::size_t count : points) {
-    const std::size_t steps = placement == Placement::nodes ? count - 1 : count;
+    const std::size_t steps = placement == GridPlacement::nodes ? count - 1 : count;
     const double step = 1 / static_cast<double>(std::max<std::size_t>(steps, 1));
-    grid.push_back({count, placement == Placement::cells ? step / 2 : 0, step, periodic});
+    grid.push_back({count, placement == GridPlacement::cells ? step / 2 : 0, step, periodic});
   }
   return grid;
 }

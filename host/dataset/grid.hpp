@@ -21,10 +21,10 @@ using FieldGrid = std::vector<GridAxis>;  ///< x, or x and y
 
 /// Where an array's points lie: `nodes` has both ends, `cells` the centres, and `open` leaves out
 /// the far end.
-enum class Placement { nodes, cells, open };
+enum class GridPlacement { nodes, cells, open };
 inline const Names placement_names{"nodes", "cells", "open"};
 
-FieldGrid make_grid(const Shape& points, Placement placement, bool periodic);
+FieldGrid make_grid(const Shape& points, GridPlacement placement, bool periodic);
 
 /// Every `stride`-th point from the first. A period must hold a whole number of the new steps.
 GridAxis strided(const GridAxis& axis, std::size_t stride);

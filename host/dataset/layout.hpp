@@ -22,7 +22,7 @@ struct ArrayLayout {
 /// What a model must remember, so that `predict` reads and writes as the data set's file does.
 struct DataLayout {
   ArrayLayout input, output;
-  Placement placement = Placement::nodes;
+  GridPlacement placement = GridPlacement::nodes;
   bool periodic = false;
   std::size_t frames_in = 1;
   std::size_t first_frame = 0;  ///< Of the input array, counted after the stride
