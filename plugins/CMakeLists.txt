@@ -1,16 +1,22 @@
-# Each source file is one library, built as a third party would build it. Samplers and functions run
-# during training; the others run once, so they are compiled the quickest way.
+# Each source file is one library, built as a third party would build it. Data sets are solvers, and
+# samplers and functions run during training. The others run once, so they are compiled the quickest
+# way.
+find_package(Eigen3 REQUIRED NO_MODULE)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/scvhost/plugins)
 add_custom_target(plugins ALL)
 
-foreach(kind equation condition sampler activation function)
+foreach(kind equation condition sampler activation function dataset)
   file(GLOB sources CONFIGURE_DEPENDS ${kind}s/*.cpp)
   foreach(source ${sources})
     cmake_path(GET source STEM name)
     scv_add_plugin(${kind}_${name} ${source})
     add_dependencies(plugins ${kind}_${name})
     install(TARGETS ${kind}_${name} DESTINATION lib/scvhost/plugins)
-    if(NOT kind MATCHES "sampler|function")
+    if(kind STREQUAL dataset)
+      target_link_libraries(${kind}_${name} PRIVATE Eigen3::Eigen)
+      # The second lets std::complex multiply in line, without its rescue of infinities.
+      target_compile_options(${kind}_${name} PRIVATE -O3 -fcx-limited-range -fno-math-errno)
+    elseif(NOT kind MATCHES "sampler|function")
       target_compile_options(${kind}_${name} PRIVATE -O0)
     endif()
   endforeach()

@@ -41,9 +41,15 @@ struct PredictArguments {
   Names added;  ///< NAME=FORMULA
 };
 
+struct GenerateArguments {
+  ManifestArguments manifest;
+  std::filesystem::path out;
+};
+
 ExitStatus run_command(const RunArguments& arguments);
 ExitStatus check_command(const ManifestArguments& arguments);
 ExitStatus sweep_command(const SweepArguments& arguments);
 ExitStatus predict_command(const PredictArguments& arguments);
+ExitStatus generate_command(const GenerateArguments& arguments);
 
 }  // namespace scvhost

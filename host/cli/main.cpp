@@ -45,7 +45,9 @@ void add_plugin_commands(CLI::App& app, PluginArguments& given, ExitStatus& stat
   command->callback([&] { status = plugin_show_command(given.name, given.more); });
 
   command = plugin->add_subcommand("new", "Write a plugin project into ./NAME");
-  command->add_option("kind", given.kind, "equation, condition, activation, sampler or function")
+  command
+      ->add_option("kind", given.kind,
+                   "equation, condition, activation, sampler, function or dataset")
       ->required();
   command->add_option("name", given.name, "What manifests will call it")->required();
   command->callback([&] { status = plugin_new_command(given.kind, given.name); });
@@ -116,6 +118,12 @@ int dispatch(int argc, char** argv) {
       ->type_name("NAME=FORMULA")
       ->allow_extra_args(false);
   command->callback([&] { status = predict_command(predict); });
+
+  GenerateArguments generate;
+  command = app.add_subcommand("generate", "Write the manifest's data set, as HDF5");
+  add_manifest(*command, generate.manifest);
+  command->add_option("--out", generate.out, "The file, which must not exist yet")->required();
+  command->callback([&] { status = generate_command(generate); });
 
   PluginArguments plugins;
   add_plugin_commands(app, plugins, status);

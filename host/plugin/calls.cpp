@@ -1,6 +1,7 @@
 #include "host/plugin/calls.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "host/plugin/context.hpp"
@@ -100,6 +101,37 @@ std::vector<std::size_t> select_candidates(const Instance& instance,
     throw InputError("a choice is unset, or not one of the {} candidates.", residuals.size());
   });
   return {chosen.begin(), chosen.end()};
+}
+
+SampleLayout describe_samples(const Instance& instance) {
+  scv_sample request{sizeof request};
+  scv_context context{&instance};
+  SampleLayout layout;
+  run(context, &request, [&] {
+    if (!context.layout) throw InputError("it did not describe its samples.");
+    layout = *context.layout;
+  });
+  return layout;
+}
+
+SolvedSample solve_sample(const Instance& instance, const SampleLayout& layout, std::uint64_t seed,
+                          std::uint64_t number) {
+  constexpr float poison = std::numeric_limits<float>::quiet_NaN();
+  SolvedSample sample{std::vector(layout.input_size(), poison),
+                      std::vector(layout.output_size(), poison)};
+  scv_sample request{sizeof request, seed, number, sample.input.data(), sample.output.data()};
+  const auto require_finite = [&](const std::vector<float>& values, const Names& channels) {
+    const auto stray = std::ranges::find_if_not(values, [](float x) { return std::isfinite(x); });
+    if (stray == values.end()) return;
+    throw InputError("in sample {}, a value of \"{}\" is unset or not finite.", number,
+                     channels[static_cast<std::size_t>(stray - values.begin()) % channels.size()]);
+  };
+  scv_context context{&instance};
+  run(context, &request, [&] {
+    require_finite(sample.input, layout.inputs);
+    require_finite(sample.output, layout.outputs);
+  });
+  return sample;
 }
 
 }  // namespace scvhost

@@ -9,6 +9,7 @@
 #include "host/base/columns.hpp"
 #include "host/expr/scope.hpp"
 #include "host/plugin/instance.hpp"
+#include "host/plugin/sample_layout.hpp"
 
 namespace scvhost {
 
@@ -66,5 +67,18 @@ std::vector<double> sample_unit_cube(const Instance& instance, std::size_t dimen
 std::vector<std::size_t> select_candidates(const Instance& instance,
                                            std::span<const double> residuals, std::size_t count,
                                            std::uint64_t seed, std::uint64_t round);
+
+SampleLayout describe_samples(const Instance& instance);
+
+/// [x][y][channel] each. A trajectory has no input, and its output is [frame][x][y][channel].
+struct SolvedSample {
+  std::vector<float> input, output;
+
+  bool operator==(const SolvedSample&) const = default;
+};
+
+/// Several threads may call this at once.
+SolvedSample solve_sample(const Instance& instance, const SampleLayout& layout, std::uint64_t seed,
+                          std::uint64_t number);
 
 }  // namespace scvhost

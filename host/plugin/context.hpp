@@ -20,6 +20,7 @@ struct scv_context {
   std::vector<scvhost::Plugin> declared;
   scvhost::TracedCondition term;
   std::vector<double> initial_parameters;
+  std::optional<scvhost::SampleLayout> layout;
 
   std::vector<scvhost::Value> values;  ///< A handle is a position here, plus one
   std::deque<std::string> strings;     ///< Lent to the plugin

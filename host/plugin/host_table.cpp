@@ -1,6 +1,7 @@
 // The host's side of the ABI. Each function here throws freely; `Guarded` turns that into a status.
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include "host/expr/callable.hpp"
 #include "host/expr/parser.hpp"
@@ -148,6 +149,9 @@ void option_key(scv_context& context, scv_string name, std::uint64_t item, scv_s
 }
 
 void option_number(scv_context& context, scv_string name, std::uint64_t item, double* number) {
+  // Data sets read options from several threads, and a manifest parses all formulas into one graph.
+  static std::mutex parsing;
+  const std::scoped_lock lock(parsing);
   *number = number_of(option_named(context, name), option_item(context, name, item).entry);
 }
 
@@ -272,6 +276,13 @@ void add_parameter(scv_context& context, scv_string /*name*/, double initial, sc
   context.initial_parameters.push_back(initial);
 }
 
+// ---- Data sets
+
+void describe(scv_context& context, const scv_layout* layout) {
+  require(context, Kind::dataset);
+  context.layout = checked_layout(layout);
+}
+
 }  // namespace
 
 const scv_host host_table = {
@@ -299,6 +310,7 @@ const scv_host host_table = {
     .order = Guarded<order>::call,
     .make_periodic = Guarded<make_periodic>::call,
     .add_parameter = Guarded<add_parameter>::call,
+    .describe = Guarded<describe>::call,
 };
 
 }  // namespace scvhost

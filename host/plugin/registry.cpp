@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// In the order of their numbers, from 1.
-const Names kind_names = {"equation", "condition", "activation", "sampler", "function"};
+const Names kind_names = {"equation", "condition", "activation", "sampler", "function", "dataset"};
 
 std::shared_ptr<boost::dll::shared_library> open_library(const fs::path& file) {
   try {
@@ -71,6 +71,10 @@ Names host_keys(Kind kind, std::uint32_t flags) {
   if (kind == Kind::equation || kind == Kind::condition) {
     return {"type", "name",  "weight", "points", "on",      "except",
             "at",   "where", "region", "scale",  "sampling"};
+  }
+  if (kind == Kind::dataset) {
+    return {"type", "samples", "seed",   "split", "stride", "frames",   "noise",     "tests",
+            "file", "input",   "output", "axes",  "grid",   "periodic", "symmetries"};
   }
   if (kind == Kind::function) return {};
   if ((flags & SCV_FLAG_ADAPTIVE) != 0) return {"type", "every", "candidates"};

@@ -19,6 +19,7 @@ enum class Kind : std::uint32_t {
   activation = SCV_KIND_ACTIVATION,
   sampler = SCV_KIND_SAMPLER,
   function = SCV_KIND_FUNCTION,
+  dataset = SCV_KIND_DATASET,
 };
 
 std::string_view name_of(Kind kind);

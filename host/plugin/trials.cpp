@@ -226,6 +226,20 @@ std::string try_function(const Plugin& plugin, const Callable& function) {
   return "repeats in any batch and thread; derivatives agree with finite differences";
 }
 
+std::string try_dataset(const Instance& instance) {
+  const SampleLayout layout = describe_samples(instance);
+  require_same(layout == describe_samples(instance));
+  const auto solve = [&](std::uint64_t seed, std::uint64_t number) {
+    return solve_sample(instance, layout, seed, number);
+  };
+  const SolvedSample first = solve(1, 0), second = solve(1, 1);
+  auto elsewhere = std::async(std::launch::async, solve, 1, 0);
+  require_same(second == solve(1, 1) && first == elsewhere.get());
+  if (first == second) throw InputError("samples 0 and 1 are the same.");
+  if (first == solve(2, 0)) throw InputError("two seeds give the same sample.");
+  return "every value is set and finite; repeats in any order and thread; samples and seeds differ";
+}
+
 }  // namespace
 
 std::string try_plugin(const Plugin& plugin, const Registry& registry, const TrialHints& hints) {
@@ -237,6 +251,7 @@ std::string try_plugin(const Plugin& plugin, const Registry& registry, const Tri
     case Kind::activation: return try_activation(trial_instance(plugin, registry, hints), registry);
     case Kind::sampler: return try_sampler(trial_instance(plugin, registry, hints));
     case Kind::function: return try_function(plugin, *functions_of(registry).at(plugin.name));
+    case Kind::dataset: return try_dataset(trial_instance(plugin, registry, hints));
     default: return try_term(plugin, registry, hints);
   }
 }

@@ -10,8 +10,8 @@
 
 namespace scvhost {
 
-/// Where a struct that plugins fill ended in version 1, by its last member then. These never
-/// change.
+/// Where a struct that plugins fill ended in its first version, by its last member then. These
+/// never change.
 template <typename Struct>
 extern const std::size_t first_size;
 template <>
@@ -26,6 +26,9 @@ inline constexpr std::size_t first_size<scv_coordinate> =
 template <>
 inline constexpr std::size_t first_size<scv_library> =
     offsetof(scv_library, declare) + sizeof(void*);
+template <>
+inline constexpr std::size_t first_size<scv_layout> =
+    offsetof(scv_layout, last_time) + sizeof(double);
 
 /// A plugin's struct as this host knows it, with zero for each member that its size does not
 /// cover. Nothing if it is null, or shorter than it has ever been.

@@ -49,7 +49,7 @@ TEST_CASE_FIXTURE(Workspace, "a library that cannot be used is named, with the r
            {"text.so", "text.so: it cannot be loaded as a shared library"},
            {R"("$FIXTURES/no_plugin.so")", "no_plugin.so: this library is not a plugin"},
            {R"("$FIXTURES/newer.so")",
-            "newer.so: the plugin was built for ABI version 99, and this host has version 1"},
+            "newer.so: the plugin was built for ABI version 99, and this host has version 2"},
            {R"("$FIXTURES/short.so")",
             "short.so: its declare function failed: a declaration is incomplete"},
            {R"("$FIXTURES/built_in.so")",

@@ -1,5 +1,5 @@
-/* Where each member of version 1 lies, on a 64-bit platform. This is compiled against today's
- * header and against the frozen one. Lines may be added, and never changed. */
+/* Where each member lies, on a 64-bit platform. This is compiled against today's header and
+ * against the frozen one. Lines may be added, and never changed. */
 #include <scv/abi.h>
 #include <stddef.h>
 
@@ -114,3 +114,35 @@ IS(SCV_KIND_FUNCTION, 5);
 IS(SCV_ROLE_SPACE, 0);
 IS(SCV_ROLE_TIME, 1);
 IS(SCV_ROLE_PARAMETER, 2);
+
+#if SCV_ABI_VERSION >= 2
+AT(scv_layout, size, 0);
+AT(scv_layout, placement, 4);
+AT(scv_layout, periodic, 8);
+AT(scv_layout, axes, 12);
+AT(scv_layout, points, 16);
+AT(scv_layout, min, 32);
+AT(scv_layout, max, 48);
+AT(scv_layout, inputs, 64);
+AT(scv_layout, input_count, 72);
+AT(scv_layout, outputs, 80);
+AT(scv_layout, output_count, 88);
+AT(scv_layout, frames, 96);
+AT(scv_layout, frames_in, 104);
+AT(scv_layout, frames_out, 112);
+AT(scv_layout, first_time, 120);
+AT(scv_layout, last_time, 128);
+
+AT(scv_sample, size, 0);
+AT(scv_sample, seed, 8);
+AT(scv_sample, number, 16);
+AT(scv_sample, input, 24);
+AT(scv_sample, output, 32);
+
+AT(scv_host, describe, 184);
+
+IS(SCV_KIND_DATASET, 6);
+IS(SCV_PLACEMENT_NODES, 0);
+IS(SCV_PLACEMENT_CELLS, 1);
+IS(SCV_PLACEMENT_OPEN, 2);
+#endif

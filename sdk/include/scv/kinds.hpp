@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <scv/expr.hpp>
 #include <scv/random.hpp>
 #include <stdexcept>
@@ -21,6 +22,17 @@ class Options {
 
   double number(std::string_view option) const {
     return detail::ask<double>(&scv_host::option_number, detail::to_abi(option), 0);
+  }
+  /// Refuses a value outside the range.
+  double number(std::string_view option, double least, double most) const {
+    const double value = number(option);
+    if (value >= least && value <= most) return value;
+    char range[96];
+    std::snprintf(range, sizeof range, " must be from %g to %g, and is %g.", least, most, value);
+    throw std::invalid_argument('"' + std::string(option) + '"' + range);
+  }
+  int integer(std::string_view option, int least, int most) const {
+    return static_cast<int>(number(option, least, most));
   }
   bool flag(std::string_view option) const { return number(option) != 0; }
   std::string text(std::string_view option) const { return text_at(option, 0); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 namespace scv {
@@ -21,6 +22,12 @@ class Random {
 
   /// Strictly between 0 and 1.
   double uniform() { return (static_cast<double>(bits() >> 12) + 0.5) * 0x1p-52; }
+
+  /// Of mean 0 and variance 1, by the Box-Muller transform.
+  double normal() {
+    const double radius = std::sqrt(-2 * std::log(uniform()));
+    return radius * std::cos(6.283185307179586 * uniform());
+  }
 
   /// From 0 to n - 1.
   std::uint64_t below(std::uint64_t n) { return bits() % n; }

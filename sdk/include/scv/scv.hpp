@@ -11,6 +11,7 @@
 #pragma once
 
 #include <deque>
+#include <scv/dataset.hpp>
 #include <scv/kinds.hpp>
 #include <utility>
 
@@ -60,6 +61,26 @@ inline void run_function(void* request, void* function) {
   const auto& batch = *static_cast<const scv_evaluation*>(request);
   const auto value_at = reinterpret_cast<double (*)(const Arguments&)>(function);
   for (std::size_t n = 0; n < batch.count; ++n) batch.values[n] = value_at({batch, n});
+}
+
+struct Dataset {
+  Layout (*describe)(const Options&);
+  void (*solve)(Sample&);
+};
+
+/// Keeps a data set's two functions for as long as the library is loaded.
+__attribute__((visibility("hidden"))) inline Dataset* kept(Dataset dataset) {
+  static std::deque<Dataset> all;
+  return &all.emplace_back(dataset);
+}
+
+inline void run_dataset(void* request, void* functions) {
+  const auto& wanted = *static_cast<const scv_sample*>(request);
+  const auto& dataset = *static_cast<const Dataset*>(functions);
+  Layout layout = dataset.describe(Options());
+  if (wanted.output == nullptr) return send_to_host(layout);
+  Sample sample(wanted, std::move(layout));
+  dataset.solve(sample);
 }
 
 template <void (*Run)(void*, void*)>
@@ -185,6 +206,12 @@ class Plugin {
   Declaration& function(Text name, Text help, double (*value)(const Arguments&),
                         std::uint32_t highest_derivative) {
     return add<detail::run_function>(SCV_KIND_FUNCTION, 0, name, help, value, highest_derivative);
+  }
+  /// Examples for an operator. Several threads call `solve` at once, each for its own sample.
+  Declaration& dataset(Text name, Text help, Layout (*describe)(const Options&),
+                       void (*solve)(Sample&)) {
+    return add<detail::run_dataset>(SCV_KIND_DATASET, 0, name, help,
+                                    detail::kept({describe, solve}));
   }
 
   template <void (*Describe)(Plugin&)>

@@ -1,6 +1,7 @@
 // Every call into the CUDA runtime. None goes to the driver's own library, so that the program
 // still starts on a machine without one.
 #include "host/engine/torch/cards.hpp"
+#include "host/base/cache.hpp"
 
 #include <ATen/cuda/CUDAContextLight.h>
 #include <ATen/cuda/CUDAGraph.h>
@@ -36,7 +37,7 @@ cudaKernel_t load_kernel(const std::string& source, int capability) {
   const std::scoped_lock lock(mutex);
   Loaded& loaded = all[{source, capability}];
   if (loaded.kernel == nullptr) {
-    loaded.cubin = compile_kernel(source, capability, kernel_cache());
+    loaded.cubin = compile_kernel(source, capability, cache_folder("kernels"));
     cudaLibrary_t library = nullptr;
     C10_CUDA_CHECK(cudaLibraryLoadData(&library, loaded.cubin.data(), nullptr, nullptr, 0, nullptr,
                                        nullptr, 0));

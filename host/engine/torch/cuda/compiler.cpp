@@ -2,7 +2,6 @@
 
 #include <nvrtc.h>
 
-#include <cstdlib>
 #include <fstream>
 #include <memory>
 #include <optional>
@@ -72,16 +71,6 @@ bool try_to_write(const fs::path& file, const std::string& bytes) try {
 }
 
 }  // namespace
-
-fs::path kernel_cache() {
-  for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", "."}, {"HOME", ".cache"}}) {
-    const char* const folder = std::getenv(variable);
-    if (folder != nullptr && fs::path(folder).is_absolute()) {
-      return (fs::path(folder) / below / "scvhost" / "kernels").lexically_normal();
-    }
-  }
-  return {};
-}
 
 std::string compile_kernel(const std::string& source, int capability, const fs::path& cache) {
   const std::string option = fmt::format("--gpu-architecture=sm_{}", capability);

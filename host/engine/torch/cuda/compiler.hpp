@@ -6,9 +6,6 @@
 
 namespace scvhost::tensors {
 
-/// scvhost/kernels in the user's cache folder, or an empty path if the user has none.
-std::filesystem::path kernel_cache();
-
 /// The cubin for a compute capability, such as 90 for 9.0. It is kept in the folder `cache`,
 /// unless that is empty or cannot be written.
 std::string compile_kernel(const std::string& source, int capability,
