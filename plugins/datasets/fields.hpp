@@ -1,4 +1,4 @@
-// Fields on a grid, and Gaussian ones in the cosine basis.
+// What the solvers share: storing fields, choosing time steps, and drawing random fields.
 #pragma once
 
 #include <Eigen/Core>
@@ -21,6 +21,19 @@ void store(const Values& values, scv::Field field) {
 inline scv::Frames frames(int count, double first_time, double last_time) {
   const int given = std::min(10, count / 2);
   return {count, first_time, last_time, given, count - given};
+}
+
+/// The derivative of a state by time, and the fastest rate in it, which limits the time step.
+template <typename State>
+struct Tendency {
+  State change;
+  double rate;
+};
+
+/// The longest step, up to `limit`, that goes evenly into `duration`.
+inline double next_step(double duration, double limit) {
+  if (!(limit > 1e-9 * duration)) throw std::runtime_error("the solution has blown up.");
+  return duration / std::ceil(duration / limit);
 }
 
 /// Independent N(0, 1) coefficients. Each row has its own stream, so that asking for more modes

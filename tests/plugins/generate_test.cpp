@@ -55,6 +55,21 @@ TEST_CASE_FIXTURE(Scratch, "a steady pair is written with its axes, grid and sou
         solve_sample(darcy, describe_samples(darcy), 7, 2).output);
 }
 
+TEST_CASE_FIXTURE(Scratch, "a trajectory is written with its times and its task") {
+  const char* const block = R"({"type": "diffusion_reaction", "resolution": 4, "snapshots": 11})";
+  generate_dataset(instance_of(Kind::dataset, block), 3, 0, folder / "a.h5");
+  const HighFive::File file(folder / "a.h5");
+  CHECK(file.listObjectNames() == Names{"t", "trajectory", "x", "y"});
+  CHECK(file.getDataSet("trajectory").getDimensions() == Sizes{3, 11, 4, 4, 2});
+  CHECK(label(file.getDataSet("trajectory"), "axes") == "sample,t,x,y,channel");
+  CHECK(label(file.getDataSet("trajectory"), "channels") == "u,v");
+  CHECK(label(file, "placement") == "cells");
+  CHECK(file.getAttribute("frames_in").read<int>() == 5);
+  CHECK(file.getAttribute("frames_out").read<int>() == 6);
+  CHECK(values_in(folder / "a.h5", "x") == std::vector<float>{-0.75, -0.25, 0.25, 0.75});
+  CHECK(values_in(folder / "a.h5", "t")[3] == 1.5);
+}
+
 TEST_CASE_FIXTURE(Scratch, "a sample depends on neither the threads nor the number of samples") {
   omp_set_num_threads(1);
   generate_dataset(darcy, 6, 0, folder / "few.h5");

@@ -26,6 +26,11 @@ TEST_CASE_FIXTURE(Workspace, "plugin check finds each fault, and goes on to the 
                                           {"sampler stuck", "round 1 gives the same points"},
                                           {"sampler unseeded", "gave different results"},
                                           {"sampler undecided", "a choice is unset"},
+                                          {"dataset blank", "a value of \"a\" is unset"},
+                                          {"dataset constant", "samples 0 and 1 are the same"},
+                                          {"dataset stateful", "gave different results"},
+                                          {"dataset too_short", "no task on a trajectory of 3"},
+                                          {"dataset huge", "the limit is 268435456"},
                                           {"activation partial", "not finite"},
                                           {"function wrong_slope", "its derivative by x, x is"},
                                           {"function picky", "too hot"}}) {
@@ -48,7 +53,8 @@ TEST_CASE_FIXTURE(Workspace, "plugin check reports a library that does not load"
 TEST_CASE_FIXTURE(Workspace, "plugin check passes shipped plugins of each kind") {
   succeeds(R"(cd "$PREFIX/lib/scvhost/plugins"
     for name in equation_navier_stokes condition_periodic condition_robin activation_modrelu \
-                sampler_halton sampler_rad function_bessel; do scvhost plugin check $name.so; done
+                sampler_halton sampler_rad function_bessel dataset_darcy dataset_shallow_water
+    do scvhost plugin check $name.so; done
     scvhost plugin check equation_formula.so --set fields=u --set residuals=u_r --domain r)");
 }
 

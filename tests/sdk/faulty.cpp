@@ -31,9 +31,31 @@ static void declare_equations(scv::Plugin& plugin) {
   });
 }
 
+static void declare_datasets(scv::Plugin& plugin) {
+  using scv::Options, scv::Sample;
+  static const scv::Grid grid{{{2, 0, 1}}, scv::Placement::nodes};
+  const auto pair = [](const Options&) { return scv::steady_pair(grid, {"a"}, {"u"}); };
+  static const auto fill_with = [](Sample& sample, double value) {
+    for (const scv::Field field : {sample.input(), sample.output()}) {
+      for (const int i : {0, 1}) field.set(i, value);
+    }
+  };
+  plugin.dataset("blank", "?", pair, [](Sample&) {});
+  plugin.dataset("constant", "?", pair, [](Sample& sample) { fill_with(sample, 1); });
+  plugin.dataset("stateful", "?", pair, [](Sample& sample) { fill_with(sample, ++calls); });
+  plugin.dataset(
+      "too_short", "?",
+      [](const Options&) { return scv::trajectory(grid, {"u"}, {3, 0, 1, 2, 2}); }, [](Sample&) {});
+  plugin.dataset(
+      "huge", "?",
+      [](const Options&) { return scv::trajectory(grid, {"u"}, {1 << 30, 0, 1, 1, 1}); },
+      [](Sample&) {});
+}
+
 SCV_PLUGIN("faulty", "1.0.0", plugin) {
   using scv::Arguments, scv::Sampler;
   declare_equations(plugin);
+  declare_datasets(plugin);
   plugin.sampler("hangs", "?", [](Sampler&) {
     while (true) pause();
   });

@@ -32,6 +32,16 @@ TEST_CASE("a new project of each kind builds, passes its tests and solves its pr
   }
 }
 
+TEST_CASE_FIXTURE(Workspace, "a new data set builds, passes its tests, and is generated once") {
+  const std::string printed = succeeds("scvhost plugin new dataset ring");
+  succeeds("export XDG_CACHE_HOME=$PWD/cache" + printed.substr(printed.find('\n')));
+  const std::string generate = "scvhost generate ring/manifest.json --out ring.h5";
+  CHECK(shell(generate + " --set dataset.samples=7").text() == Contains("7 of 7 samples"));
+  const std::string written = text_of(folder / "ring.h5");
+  CHECK(shell(generate).status == 2);
+  CHECK(text_of(folder / "ring.h5") == written);
+}
+
 TEST_CASE_FIXTURE(Workspace, "plugin new writes nothing for a name that it cannot use") {
   succeeds("mkdir kept && echo mine > kept/manifest.json");
   for (const auto& [arguments, message] :
