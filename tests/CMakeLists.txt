@@ -19,6 +19,7 @@ endfunction()
 
 add_subdirectory(geometry)
 add_subdirectory(io)
+add_subdirectory(dataset)
 add_subdirectory(report)
 add_subdirectory(optimize)
 add_subdirectory(manifest)

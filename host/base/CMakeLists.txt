@@ -1,1 +1,1 @@
-host_library(base SOURCES names.cpp USES fmt::fmt)
+host_library(base SOURCES memory.cpp names.cpp USES fmt::fmt)

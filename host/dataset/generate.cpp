@@ -103,7 +103,7 @@ void write_sample(HighFive::DataSet& array, std::size_t number, const std::vecto
 
 /// Solves the samples in parallel, and hands them to `store` one at a time, in any order.
 void solve_all(const Instance& instance, const SampleLayout& layout, std::size_t samples,
-               std::uint64_t seed,
+               std::uint64_t seed, std::size_t first,
                const std::function<void(std::size_t, const SolvedSample&)>& store) {
   const auto start = Clock::now();
   auto next_report = start + between_reports;
@@ -116,7 +116,7 @@ void solve_all(const Instance& instance, const SampleLayout& layout, std::size_t
     if (failed) continue;
     try {
       if (HeldSignal::caught != 0) instance.block.fail("generating was interrupted.");
-      const SolvedSample sample = solve_sample(instance, layout, seed, number);
+      const SolvedSample sample = solve_sample(instance, layout, seed, first + number);
       const std::scoped_lock lock(storing);
       store(number, sample);
       if (++stored < samples && Clock::now() < next_report) continue;
@@ -161,7 +161,7 @@ std::uint64_t seed_of(const Instance& instance) {
 }
 
 void generate_dataset(const Instance& instance, std::size_t samples, std::uint64_t seed,
-                      const fs::path& file) {
+                      const fs::path& file, std::size_t first) {
   require_new(file);
   const SampleLayout layout = describe_samples(instance);
   const std::string source = source_of(instance, seed);
@@ -181,21 +181,23 @@ void generate_dataset(const Instance& instance, std::size_t samples, std::uint64
       input = create_array(written, "input", samples, layout, layout.inputs);
     HighFive::DataSet output =
         create_array(written, input ? "output" : "trajectory", samples, layout, layout.outputs);
-    solve_all(instance, layout, samples, seed, [&](std::size_t number, const SolvedSample& sample) {
-      if (input) write_sample(*input, number, sample.input);
-      write_sample(output, number, sample.output);
-    });
+    solve_all(instance, layout, samples, seed, first,
+              [&](std::size_t number, const SolvedSample& sample) {
+                if (input) write_sample(*input, number, sample.input);
+                write_sample(output, number, sample.output);
+              });
     written.flush();
     require_new(file);  // Minutes may have passed
   });
 }
 
-fs::path cached_dataset(const Instance& instance, std::size_t samples, std::uint64_t seed) {
+fs::path cached_dataset(const Instance& instance, std::size_t samples, std::uint64_t seed,
+                        std::size_t first) {
   const fs::path folder = cache_folder("datasets");
   if (folder.empty())
     instance.block.fail("there is no cache to generate it into. Set XDG_CACHE_HOME or HOME.");
-  const std::string recipe = fmt::format("{}, {} samples\n{}", source_of(instance, seed), samples,
-                                         read_text(instance.plugin->library.file));
+  const std::string recipe = fmt::format("{}, {} samples from {}\n{}", source_of(instance, seed),
+                                         samples, first, read_text(instance.plugin->library.file));
   boost::hash2::xxhash_64 hash;
   hash.update(recipe.data(), recipe.size());
   fs::path file = folder / fmt::format("{:016x}.h5", hash.result());
@@ -216,7 +218,7 @@ fs::path cached_dataset(const Instance& instance, std::size_t samples, std::uint
   }
   if (!exists(file)) {
     remove_leftovers(file);
-    generate_dataset(instance, samples, seed, file);
+    generate_dataset(instance, samples, seed, file, first);
   }
   return file;
 }

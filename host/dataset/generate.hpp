@@ -20,13 +20,13 @@ std::size_t samples_of(const Instance& instance);
 std::uint64_t seed_of(const Instance& instance);
 
 /// Writes a new file, whole or not at all, on all of OpenMP's threads. A sample does not depend on
-/// how many threads or other samples there are.
+/// how many threads or other samples there are. They are numbered from `first`.
 void generate_dataset(const Instance& instance, std::size_t samples, std::uint64_t seed,
-                      const std::filesystem::path& file);
+                      const std::filesystem::path& file, std::size_t first = 0);
 
 /// The same file in the user's cache, generated if it is not there. Of several processes that ask
 /// at once, one generates it and the others wait.
 std::filesystem::path cached_dataset(const Instance& instance, std::size_t samples,
-                                     std::uint64_t seed);
+                                     std::uint64_t seed, std::size_t first = 0);
 
 }  // namespace scvhost

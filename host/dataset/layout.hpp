@@ -16,6 +16,7 @@ struct ArrayLayout {
   Shape channels;       ///< Of each key
   Names channel_names;  ///< Empty unless the file gives them
 
+  std::size_t channel_count() const;
   bool operator==(const ArrayLayout&) const = default;
 };
 
@@ -25,7 +26,7 @@ struct DataLayout {
   GridPlacement placement = GridPlacement::nodes;
   bool periodic = false;
   std::size_t frames_in = 1;
-  std::size_t first_frame = 0;  ///< Of the input array, counted after the stride
+  std::size_t first_frame = 0;  ///< Of the input array
   std::size_t frame_stride = 1;
 
   bool operator==(const DataLayout&) const = default;

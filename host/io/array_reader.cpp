@@ -84,26 +84,18 @@ std::vector<Part> parts_of(const Arrays& arrays, Wanted& wanted, bool mapped) {
   return parts;
 }
 
-/// Where the values of a part lie among those of its array.
-struct Strides {
-  std::size_t offset = 0;
-  Shape lengths;  ///< Without those of 1.
-  std::vector<std::size_t> steps;
-};
-
+/// Where the values of a part lie among those of its array, without axes of length 1.
 Strides strides_of(const Part& part) {
   const Shape& shape = part.array->shape;
-  const std::size_t count = value_count(shape);
-  if (count == 0) throw InputError("the array \"{}\" is empty.", part.name);
+  if (value_count(shape) == 0) throw InputError("the array \"{}\" is empty.", part.name);
+  const Shape steps = steps_of(shape, part.array->column_major);
   Strides strides;
-  std::size_t before = 1;
-  for (std::size_t axis = 0; axis < shape.size(); before *= shape[axis++]) {
-    const std::size_t step = part.array->column_major ? before : count / before / shape[axis];
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (part.fixed[axis]) {
-      strides.offset += *part.fixed[axis] * step;
+      strides.offset += *part.fixed[axis] * steps[axis];
     } else if (shape[axis] > 1) {
       strides.lengths.push_back(shape[axis]);
-      strides.steps.push_back(step);
+      strides.steps.push_back(steps[axis]);
     }
   }
   return strides;

@@ -6,14 +6,15 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "host/base/columns.hpp"
+#include "host/io/slab.hpp"
 
 namespace scvhost {
-
-using Shape = std::vector<std::size_t>;
 
 inline constexpr std::size_t most_array_values = 200'000'000;
 
@@ -23,6 +24,12 @@ struct Array {
   Shape shape;       ///< As the program that wrote it shows it.
   bool column_major = false;
   std::function<Column()> read;  ///< All values, as stored. Throws if they are not numbers.
+  /// Some of them, in the order in which they are stored. The array may be of any size.
+  std::function<void(const Slab&, std::span<float>)> read_slab;
+  bool seekable = false;  ///< Whether a slab can be read without all that comes before it
+  /// HDF5 only: a text or a whole number that is attached to the array, or else to the file.
+  std::function<std::optional<std::string>(const std::string& name)> attribute =
+      [](const std::string&) { return std::nullopt; };
 };
 
 using Arrays = std::vector<Array>;
@@ -38,6 +45,15 @@ std::string member_name(const std::string& outer, const std::string& inner);
 
 /// An entry that is listed in messages, but cannot be used.
 Array not_numbers(std::string name, Shape shape);
+
+/// For a format that is held whole: refuses more than half of the memory.
+void require_memory(double bytes);
+
+/// Refuses a folder, or a file that is not there.
+void require_file(const std::filesystem::path& file);
+
+/// By the file's ending; nothing unless that is one of the formats below.
+std::optional<Arrays> arrays_in(const std::filesystem::path& file);
 
 Arrays npy_arrays(const std::filesystem::path& file);
 Arrays npz_arrays(const std::filesystem::path& file);

@@ -1,7 +1,5 @@
 // NPY, as in the documentation of numpy.lib.format, and NPZ, which is a ZIP file of them.
 
-#include <zip.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -11,10 +9,12 @@
 #include <fstream>
 #include <map>
 #include <memory>
+#include <numeric>
 
 #include "host/base/error.hpp"
 #include "host/io/arrays.hpp"
 #include "host/io/selection.hpp"
+#include "host/io/zip.hpp"
 
 namespace scvhost {
 namespace {
@@ -25,13 +25,11 @@ constexpr std::size_t longest_record = std::size_t{1} << 20;
 constexpr std::size_t block_bytes = std::size_t{1} << 20;
 constexpr int deepest_nesting = 16;
 
-/// Gives the next `count` bytes, or fewer at the end.
-using Bytes = std::function<std::string(std::size_t count)>;
 /// Starts again from the first byte.
 using Open = std::function<Bytes()>;
 
-std::string take(const Bytes& bytes, std::size_t count) {
-  std::string taken = bytes(count);
+std::string take(const Bytes& bytes, std::size_t count, std::size_t skipped = 0) {
+  std::string taken = bytes(skipped, count);
   if (taken.size() < count) throw InputError("the file is cut short.");
   return taken;
 }
@@ -166,20 +164,46 @@ Literal read_header(const Bytes& bytes) {
   return parse_literal(rest);
 }
 
-/// Memory grows with the bytes that are there, whatever the header claims.
-Column read_member(const Bytes& bytes, std::size_t count, std::size_t stride,
-                   const Member& member) {
+/// Hands `use` the member of each record at these positions, which must rise, and then sees that
+/// the file is whole.
+template <typename Use>
+void read_records(const Bytes& bytes, const Strides& positions, std::size_t total,
+                  std::size_t stride, const Member& member, const Use& use) {
   read_header(bytes);
-  Column values;
-  while (values.size() < count) {
-    const std::string block =
-        take(bytes, stride * std::min(count - values.size(), block_bytes / stride));
-    for (std::size_t at = member.offset; at < block.size(); at += stride) {
-      values.push_back(member.decode(&block[at], member.big_endian));
+  std::size_t passed = 0;
+  for_each_row(positions, [&](const IndexRange& row) {
+    const std::size_t gap = stride * row.step;
+    for (std::size_t done = 0; done < row.count;) {
+      const std::size_t count = std::min(row.count - done, 1 + block_bytes / gap);
+      const std::size_t start = stride * row.start + gap * done;
+      const std::string block = take(bytes, gap * (count - 1) + stride, start - passed);
+      for (std::size_t at = member.offset; at < block.size(); at += gap) {
+        use(member.decode(&block[at], member.big_endian));
+      }
+      passed = start + block.size();
+      done += count;
     }
-  }
-  bytes(1);  // A ZIP entry's checksum is tested on reading past its end.
-  return values;
+  });
+  if (passed < total * stride) take(bytes, 1, total * stride - passed - 1);
+  bytes(0, 1);  // A ZIP entry's checksum is tested on reading past its end.
+}
+
+Array array_of(const Member& member, std::size_t stride, const Shape& shape, bool column_major,
+               const Open& open) {
+  const auto read = [=] {
+    const std::size_t count = value_count(shape);
+    Column values;  // It grows with the bytes that are there, whatever the header claims.
+    read_records(open(), {0, {count}, {1}}, count, stride, member,
+                 [&](double value) { values.push_back(value); });
+    return values;
+  };
+  const auto read_slab = [=](const Slab& slab, std::span<float> values) {
+    const auto total = std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
+    float* next = values.data();
+    read_records(open(), strides_of(slab, shape, column_major), total, stride, member,
+                 [&](double value) { *next++ = static_cast<float>(value); });
+  };
+  return {member.name, shape, column_major, read, read_slab};
 }
 
 void add_arrays(Arrays& arrays, const std::string& name, const Open& open) {
@@ -192,23 +216,9 @@ void add_arrays(Arrays& arrays, const std::string& name, const Open& open) {
     if (member.decode == nullptr || record.pickled) {
       arrays.push_back(not_numbers(member.name, shape));
     } else {
-      arrays.push_back({member.name, shape, column_major, [=, stride = record.bytes] {
-                          return read_member(open(), value_count(shape), stride, member);
-                        }});
+      arrays.push_back(array_of(member, record.bytes, shape, column_major, open));
     }
   }
-}
-
-Bytes open_entry(const std::shared_ptr<zip_t>& archive, zip_uint64_t index) {
-  zip_file_t* const opened = zip_fopen_index(archive.get(), index, 0);
-  if (opened == nullptr) throw InputError("{}.", zip_strerror(archive.get()));
-  return [file = std::shared_ptr<zip_file_t>(opened, zip_fclose)](std::size_t count) {
-    std::string bytes(count, 0);
-    const zip_int64_t read = zip_fread(file.get(), bytes.data(), count);
-    if (read < 0) throw InputError("the file is damaged: {}.", zip_file_strerror(file.get()));
-    bytes.resize(read);
-    return bytes;
-  };
 }
 
 }  // namespace
@@ -218,33 +228,23 @@ Arrays npy_arrays(const std::filesystem::path& file) {
   add_arrays(arrays, "", [file]() -> Bytes {
     auto stream = std::make_shared<std::ifstream>(file, std::ios::binary);
     if (!*stream) throw InputError("{}.", std::strerror(errno));
-    return [stream](std::size_t count) {
+    return [stream](std::size_t skipped, std::size_t count) {
+      if (skipped > 0) stream->seekg(static_cast<std::streamoff>(skipped), std::ios::cur);
       std::string bytes(count, 0);
       bytes.resize(stream->read(bytes.data(), static_cast<std::streamsize>(count)).gcount());
       return bytes;
     };
   });
+  for (Array& array : arrays) array.seekable = true;
   return arrays;
 }
 
 Arrays npz_arrays(const std::filesystem::path& file) {
-  int code = 0;
-  zip_t* const opened = zip_open(file.c_str(), ZIP_RDONLY, &code);
-  if (opened == nullptr) {
-    zip_error_t error;
-    zip_error_init_with_code(&error, code);
-    const std::string cause = zip_error_strerror(&error);
-    zip_error_fini(&error);
-    throw InputError("this is not a whole NPZ file: {}.", cause);
-  }
-  const std::shared_ptr<zip_t> archive(opened, zip_discard);
+  constexpr std::string_view ending = ".npy";
   Arrays arrays;
-  for (zip_int64_t k = 0; k < zip_get_num_entries(opened, 0); ++k) {
-    const char* const stored_name = zip_get_name(opened, k, 0);
-    std::string_view name = stored_name == nullptr ? "" : stored_name;
-    if (!name.ends_with(".npy")) continue;
-    name.remove_suffix(std::strlen(".npy"));
-    add_arrays(arrays, std::string(name), [=] { return open_entry(archive, k); });
+  for (const ZipEntry& entry : zip_entries(file, "NPZ")) {
+    if (!entry.name.ends_with(ending)) continue;
+    add_arrays(arrays, entry.name.substr(0, entry.name.size() - ending.size()), entry.open);
   }
   return arrays;
 }

@@ -1,6 +1,5 @@
 #include "host/io/table.hpp"
 
-#include <array>
 #include <cmath>
 #include <memory>
 
@@ -14,19 +13,9 @@ namespace {
 
 constexpr std::size_t rows_per_piece = 32768;
 
-constexpr std::array binary_formats{
-    std::pair{".npy", &npy_arrays}, std::pair{".npz", &npz_arrays}, std::pair{".h5", &hdf5_arrays},
-    std::pair{".hdf5", &hdf5_arrays}, std::pair{".mat", &mat_arrays}};
-
 std::unique_ptr<Rows> open_rows(const TableSource& source, const TableRequest& request) {
-  std::error_code error;
-  if (is_directory(status(source.file, error))) throw InputError("this is a folder, not a file.");
-  if (error) throw InputError("{}.", error.message());
-  for (const auto& [ending, arrays_in] : binary_formats) {
-    if (same_but_for_case(source.file.extension().string(), ending)) {
-      return open_arrays(arrays_in(source.file), source, request);
-    }
-  }
+  require_file(source.file);
+  if (const auto arrays = arrays_in(source.file)) return open_arrays(*arrays, source, request);
   return open_csv(source, request);
 }
 

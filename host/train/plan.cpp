@@ -1,11 +1,9 @@
 #include "host/train/plan.hpp"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <fstream>
+
+#include "host/base/memory.hpp"
 
 namespace scvhost {
 namespace {
@@ -35,20 +33,6 @@ Stage read_stage(const Entry& entry, const Resampling& resampling) {
   const std::size_t every = resampling.wanted ? resampling.every.value_or(stage.review) : 0;
   stage.resample = entry["resample"].or_number(static_cast<double>(every)).count(0, max_steps);
   return stage;
-}
-
-/// In bytes: the machine's, or less under a ulimit or in a container.
-double usable_memory() {
-  auto memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE));
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    rlimit limit{};
-    if (getrlimit(resource, &limit) == 0) memory = std::min<double>(memory, limit.rlim_cur);
-  }
-  for (const char* file :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (double limit = 0; std::ifstream(file) >> limit) memory = std::min(memory, limit);
-  }
-  return memory;
 }
 
 }  // namespace
