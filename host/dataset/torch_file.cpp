@@ -4,10 +4,10 @@
 #include <ATen/ops/imag.h>
 #include <ATen/ops/real.h>
 #include <c10/core/CPUAllocator.h>
-#include <torch/csrc/jit/serialization/pickle.h>
+#include <torch/csrc/jit/serialization/pickler.h>
+#include <torch/csrc/jit/serialization/unpickler.h>
 
 #include <algorithm>
-#include <fstream>
 #include <map>
 #include <sstream>
 
@@ -162,11 +162,21 @@ void write_pt(const std::filesystem::path& file, const NewArrays& contents) {
     const std::vector<std::int64_t> sizes(array.shape.begin(), array.shape.end());
     tensors.insert(array.name, at::from_blob(held[k].data(), sizes, at::kFloat));
   }
-  const std::vector<char> bytes = torch::jit::pickle_save(tensors);
-  std::ofstream stream(file, std::ios::binary);
-  stream.write(bytes.data(), std::ssize(bytes));
-  stream.close();
-  if (!stream) throw std::system_error(errno, std::generic_category());
+  // pickle_save would tag the dictionary with its type, and torch.load refuses that by default.
+  std::string pickle;
+  torch::jit::Pickler pickler(
+      [&](const char* bytes, std::size_t count) { pickle.append(bytes, count); }, nullptr, nullptr,
+      nullptr, nullptr, /*tag_aggregates=*/false);
+  pickler.protocol();
+  pickler.pushIValue(tensors);
+  pickler.stop();
+  std::vector<std::pair<std::string, std::string>> entries{{"archive/data.pkl", pickle},
+                                                           {"archive/version", "3\n"}};
+  for (std::size_t k = 0; const at::Tensor& tensor : pickler.tensorData()) {
+    entries.emplace_back(fmt::format("archive/data/{}", k++),
+                         std::string(static_cast<const char*>(tensor.data_ptr()), tensor.nbytes()));
+  }
+  write_zip(file, entries);
 }
 
 }  // namespace scvhost
