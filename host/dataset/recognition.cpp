@@ -6,6 +6,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "host/io/selection.hpp"
+
 namespace scvhost {
 namespace {
 
@@ -17,12 +19,14 @@ using Both = std::array<Value, 2>;
 const Both<std::string> side_names{"input", "output"};
 
 struct KnownLayout {
+  std::string ending;  ///< Its start. In another format, such plain keys may mean anything.
   Both<std::string> keys;
   Both<Names> axes;  ///< Empty where the file names them
   bool consecutive = false;
 };
 
-/// Those with two keys come first, since PDEBench's `tensor` stands alone only without `nu`.
+/// Ours and PDEBench's in HDF5, FNO's in MAT files, and neuraloperator's. Pairs go before
+/// trajectories, since FNO's `u` stands alone only without `a`.
 const std::vector<KnownLayout>& known_layouts() {
   static const Names line{"sample", "x"};
   static const Names plane{"sample", "x", "y"};
@@ -31,20 +35,20 @@ const std::vector<KnownLayout>& known_layouts() {
   static const Names grouped_line{"sample", "t", "x", "channel"};
   static const Names grouped_plane{"sample", "t", "x", "y", "channel"};
   static const std::vector<KnownLayout> layouts{
-      {{"input", "output"}},                                         // scvhost
-      {{"nu", "tensor"}, {plane, {"sample", "channel", "x", "y"}}},  // PDEBench
-      {{"coeff", "sol"}, {plane, plane}},                            // FNO
-      {{"a", "u"}, {line, line}},
-      {{"a", "u"}, {plane, time_last}, true},
-      {{"a", "u"}, {time_last, time_last}, true},
-      {{"x", "y"}, {line, line}},  // neuraloperator
-      {{"x", "y"}, {plane, plane}},
-      {{"x", "y"}, {line, line_in_time}},
-      {{"trajectory", "trajectory"}},                        // scvhost
-      {{"tensor", "tensor"}, {line_in_time, line_in_time}},  // PDEBench
-      {{"*/data", "*/data"}, {grouped_line, grouped_line}},
-      {{"*/data", "*/data"}, {grouped_plane, grouped_plane}},
-      {{"u", "u"}, {time_last, time_last}}};  // FNO
+      {".h", {"input", "output"}},
+      {".h", {"nu", "tensor"}, {plane, {"sample", "channel", "x", "y"}}},
+      {".mat", {"coeff", "sol"}, {plane, plane}},
+      {".mat", {"a", "u"}, {line, line}},
+      {".mat", {"a", "u"}, {plane, time_last}, true},
+      {".mat", {"a", "u"}, {time_last, time_last}, true},
+      {".pt", {"x", "y"}, {line, line}},
+      {".pt", {"x", "y"}, {plane, plane}},
+      {".pt", {"x", "y"}, {line, line_in_time}},
+      {".h", {"trajectory", "trajectory"}},
+      {".h", {"tensor", "tensor"}, {line_in_time, line_in_time}},
+      {".h", {"*/data", "*/data"}, {grouped_line, grouped_line}},
+      {".h", {"*/data", "*/data"}, {grouped_plane, grouped_plane}},
+      {".mat", {"u", "u"}, {time_last, time_last}}};
   return layouts;
 }
 
@@ -96,7 +100,10 @@ bool holds(const Both<Side>& sides, const KnownLayout& layout) {
   Both<Shape> points;
   for (std::size_t s = 0; s < sides.size(); ++s) {
     const Array* const array = sides[s].contents.find(layout.keys[s]);
-    if (array == nullptr) return false;
+    const std::string ending = sides[s].contents.file.extension().string();
+    if (array == nullptr ||
+        !same_but_for_case(ending.substr(0, layout.ending.size()), layout.ending))
+      return false;
     if (!sides[s].keys.empty() && sides[s].keys != Names{layout.keys[s]}) return false;
     if (layout.axes[s].empty()) continue;
     if (array->shape.size() != layout.axes[s].size()) return false;

@@ -140,17 +140,17 @@ Arrays arrays_of(const c10::IValue& top, const StorageSizes& sizes) {
 }  // namespace
 
 Arrays pt_arrays(const std::filesystem::path& file) {
-  const Entries entries = zip_entries(file, ".pt");
+  const Entries entries = zip_entries(file, "PyTorch 1.6+");
   try {
     StorageSizes sizes;
     const c10::IValue top = unpickled(entries, sizes);
     return arrays_of(top, sizes);
   } catch (const InputError&) {
     throw;
-  } catch (const std::exception& error) {
-    const std::string_view cause = error.what();
-    throw InputError("only tensors, or a plain dictionary of them, can be read. LibTorch says: {}",
-                     cause.substr(0, cause.find('\n')));
+  } catch (const std::exception&) {  // LibTorch's own words are about its insides.
+    throw InputError(
+        "only tensors, or a plain dict, list or tuple of them, can be read: no OrderedDict, NumPy "
+        "array or other object.");
   }
 }
 

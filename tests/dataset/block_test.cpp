@@ -103,7 +103,8 @@ TEST_CASE("a wrong key or shape lists what the file holds") {
   CHECK(fault_in(darcy_with(R"("input": "a")")) == listing);
   CHECK(fault_in(darcy_with(R"("axes": ["sample", "x"])")) == listing);
   CHECK(fault_in(darcy_with(R"("input": "sol", "output": "coeff")")) == listing);
-  CHECK(fault_in(R"({"file": "parts.npz"})") == Contains(R"(give "input" and "output")"));
+  // Its x and y are coordinates, and not neuraloperator's.
+  CHECK(fault_in(R"({"file": "mesh.npz"})") == Contains(R"(give "input" and "output")"));
 }
 
 TEST_CASE("a block that makes no sense is refused") {

@@ -54,6 +54,7 @@ np.save("u.npy", np.asfortranarray(-plane))
 np.savez_compressed(
     "parts.npz", p=plane, q=plane + 1, u=-plane, coarse=-plane[:, :2, :2], few=plane[:4], holed=holed
 )
+np.savez_compressed("mesh.npz", x=plane[0], y=plane[1], k=plane, u=-plane)
 np.save("one.npy", full[0, :2])
 
 
