@@ -116,16 +116,16 @@ LowDegrees low_degrees(Expr f, const std::vector<LowDegrees>& parts) {
 
 Expr differentiate(Expr expr, Expr variable) {
   Graph& graph = *expr.graph;
-  auto& known = graph.derivatives;
-  known[{variable, variable}] = graph.constant(1);
-  const auto is_known = [&](Expr part) { return known.contains({part, variable}); };
+  auto& known = graph.derivatives[variable];
+  known[variable.id] = graph.constant(1);
+  const auto is_known = [&](Expr part) { return known.contains(part.id); };
   for (const Expr part : postorder({&expr, 1}, is_known)) {
     if (is_known(part)) continue;
     Exprs operands;
-    for (const Expr arg : part->args) operands.push_back(known.at({arg, variable}));
-    known[{part, variable}] = chain(part, operands);
+    for (const Expr arg : part->args) operands.push_back(known.at(arg.id));
+    known[part.id] = chain(part, operands);
   }
-  return known.at({expr, variable});
+  return known.at(expr.id);
 }
 
 Expr differentiate(Expr expr, std::span<const Expr> variables, const Derivative& derivative) {

@@ -12,14 +12,14 @@ namespace scvhost {
 namespace {
 
 /// Blind to the order of the args, so that b + a finds a + b.
-std::size_t hash_of(const Node& node) {
+std::uint32_t hash_of(const Node& node) {
   constexpr std::size_t mix = 0x9e3779b97f4a7c15;
   std::size_t hash = std::bit_cast<std::uint64_t>(node.value) + static_cast<std::size_t>(node.op);
   hash = hash * mix + node.symbol.index;
   hash = hash * mix + node.symbol.output;
   for (const std::size_t k : node.symbol.derivative) hash = hash * mix + k + 1;
   for (const Expr arg : node.args) hash += std::rotl((arg.id + 1) * mix, 29) * mix;
-  return hash;
+  return static_cast<std::uint32_t>((hash ^ (hash >> 32)) * mix >> 32);
 }
 
 bool is_any(Expr expr, std::initializer_list<SymbolKind> kinds) {
@@ -45,18 +45,32 @@ Expr Graph::symbol(Symbol symbol, Exprs args) {
 }
 
 Expr Graph::intern(Node node) {
-  const std::size_t hash = hash_of(node);
-  for (auto [entry, end] = by_hash_.equal_range(hash); entry != end; ++entry) {
-    const Node& known = nodes_[entry->second];
-    if (known == node || commuted(known, node)) return {this, entry->second};
+  const std::uint32_t hash = hash_of(node);
+  const std::size_t mask = buckets_.size() - 1;
+  std::size_t k = hash & mask;
+  for (; !buckets_[k].is_free(); k = (k + 1) & mask) {
+    if (buckets_[k].hash != hash) continue;
+    const Node& known = nodes_[buckets_[k].id];
+    if (known == node || commuted(known, node)) return {this, buckets_[k].id};
   }
   if (nodes_.size() == max_nodes) {
     throw InputError("the formulas and their derivatives need over {} operations.", max_nodes);
   }
   const auto id = static_cast<std::uint32_t>(nodes_.size());
   nodes_.push_back(std::move(node));
-  by_hash_.emplace(hash, id);
+  buckets_[k] = {hash, id};
+  if (2 * nodes_.size() > buckets_.size()) grow_buckets();
   return {this, id};
+}
+
+void Graph::grow_buckets() {
+  const std::size_t mask = 2 * buckets_.size() - 1;
+  for (const Bucket bucket : std::exchange(buckets_, std::vector<Bucket>(mask + 1))) {
+    if (bucket.is_free()) continue;
+    std::size_t k = bucket.hash & mask;
+    while (!buckets_[k].is_free()) k = (k + 1) & mask;
+    buckets_[k] = bucket;
+  }
 }
 
 Exprs postorder(std::span<const Expr> roots, const std::function<bool(Expr)>& is_leaf) {

@@ -92,16 +92,24 @@ class Graph {
   Expr intern(Node node);
   const Node& operator[](std::uint32_t id) const { return nodes_[id]; }
 
-  /// (expression, variable) to derivative, for all that have been taken.
-  std::map<std::pair<Expr, Expr>, Expr> derivatives;
+  /// [variable][id of an expression], for all that have been taken.
+  std::map<Expr, std::unordered_map<std::uint32_t, Expr>> derivatives;
 
   /// What formulas may call besides the built-in functions, and the names that they did call.
   Callables callables;
   std::set<std::string> called;
 
  private:
+  struct Bucket {
+    std::uint32_t hash = 0, id = max_nodes;
+    bool is_free() const { return id == max_nodes; }
+  };
+
+  void grow_buckets();
+
   std::deque<Node> nodes_;
-  std::unordered_multimap<std::size_t, std::uint32_t> by_hash_;
+  /// Open addressing, at most half full. A standard map would spend most of the time on its links.
+  std::vector<Bucket> buckets_ = std::vector<Bucket>(64);
 };
 
 inline const Node* Expr::operator->() const { return &(*graph)[id]; }
