@@ -85,10 +85,9 @@ Columns Collocation::batch(std::size_t t, const Columns& points) const {
 
 Columns Collocation::sample(std::size_t t, std::uint64_t round, const at::Tensor& x) {
   const Term& term = problem_.terms[t];
-  const auto own = settings_.sampling_of.find(term.name);
-  const bool has_own = own != settings_.sampling_of.end();
-  const auto& [sampler, adaptive] = has_own ? own->second : settings_.sampling;
-  const bool adapts = adaptive && round > 0 && (has_own || term.role == Role::equation);
+  const Instance& sampler = settings_.sampling_for(term).sampler;
+  const Adaptive* const adaptive = settings_.adaptive_of(term);
+  const bool adapts = adaptive && round > 0;
   const std::size_t count = counts_[t] * (adapts ? adaptive->candidates : 1);
   Columns points = problem_.points_of(
       term, count, from_plugin(sampler, seed_for(settings_.seed, Purpose::collocation, t), round));

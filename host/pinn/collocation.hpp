@@ -24,6 +24,7 @@ class Collocation {
               ResidualScales scales, std::vector<std::size_t> counts);
 
   LeastSquares& engine() { return joined_ ? *joined_ : *training_; }
+  const Program& program() const { return *program_; }
   std::size_t rows_per_point(std::size_t term) const { return residual_of_[term].size(); }
   const std::vector<Columns>& points() const { return points_; }
 

@@ -7,6 +7,8 @@
 #include <limits>
 #include <numeric>
 
+#include "host/pinn/footprint.hpp"
+
 namespace scvhost {
 namespace {
 
@@ -108,8 +110,10 @@ std::vector<std::size_t> Fit::counts() const {
 }
 
 void Fit::collocate() {
+  const bool is_first = !collocation_;
   collocation_ =
       std::make_unique<Collocation>(problem_, settings_, *approximation_, term_scales_, counts());
+  if (is_first) refuse_large_footprint(problem_, settings_, collocation_->program(), counts());
   x_at_draw_ = x_.clone();
   collocation_->draw(round_, x_);
 }

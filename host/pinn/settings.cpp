@@ -105,10 +105,7 @@ Sampling read_sampling(const Entry& entry, const std::string& sampler, const Reg
 
 void refuse_too_many_candidates(const Term& term, const Settings& settings) {
   constexpr std::size_t max_candidates = 50'000'000;
-  const auto own = settings.sampling_of.find(term.name);
-  if (own == settings.sampling_of.end() && term.role != Role::equation) return;
-  const auto& adaptive =
-      (own == settings.sampling_of.end() ? settings.sampling : own->second).adaptive;
+  const Adaptive* const adaptive = settings.adaptive_of(term);
   const std::size_t points = term.count.value_or(settings.points.value_or(0));
   if (adaptive && points * adaptive->candidates > max_candidates) {
     adaptive->sampler.block.fail("{} points with {} candidates each are over the limit of {}.",
@@ -217,6 +214,16 @@ std::optional<std::size_t> read_windows(const Entry& entry, const Problem& probl
 }
 
 }  // namespace
+
+const Sampling& Settings::sampling_for(const Term& term) const {
+  return sampling_of.contains(term.name) ? sampling_of.at(term.name) : sampling;
+}
+
+const Adaptive* Settings::adaptive_of(const Term& term) const {
+  const std::optional<Adaptive>& adaptive = sampling_for(term).adaptive;
+  const bool applies = term.role == Role::equation || sampling_of.contains(term.name);
+  return adaptive && applies ? &*adaptive : nullptr;
+}
 
 Settings read_settings(const Entry& manifest, const Registry& registry, const Problem& problem) {
   const bool automatic = manifest["auto"].or_json("true").flag();

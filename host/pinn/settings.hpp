@@ -42,6 +42,11 @@ struct Settings {
   bool open_ended;                     ///< One stage, which runs until it no longer improves
   std::optional<std::size_t> windows;  ///< Of equal length; otherwise the host chooses
   Names plugins;
+
+  const Sampling& sampling_for(const Term& term) const;
+
+  /// Null unless the term's points follow its residuals.
+  const Adaptive* adaptive_of(const Term& term) const;
 };
 
 /// Fills in what the manifest leaves out.

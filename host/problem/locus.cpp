@@ -12,6 +12,9 @@ namespace {
 /// A patch is surveyed with the first of these, and with the second if that finds next to nothing.
 constexpr std::size_t survey_points = 1024, thorough_survey_points = 200'000;
 
+/// At most so many points are tried on a patch at once.
+constexpr double most_asked = 3e7;
+
 /// The two sides of a face are told apart this far from it, as a share of the domain's extent.
 constexpr double side_step = 1e-5;
 
@@ -115,7 +118,6 @@ class PatchMap {
 Columns draw_on_patch(const Domain& domain, const Locus& locus, const Patch& patch,
                       std::size_t count, const UnitPoints& source, std::uint64_t stream) {
   constexpr int most_attempts = 6;
-  constexpr double most_asked = 3e7;
   PatchMap map(domain, locus, patch);
   Columns points;
   double asked = static_cast<double>(count) / patch.yield;
@@ -190,6 +192,18 @@ Columns draw_points(const Domain& domain, const Locus& locus, std::size_t count,
     append_rows(points, draw_on_patch(domain, locus, locus.patches[p], shares[p], source, p));
   }
   return points;
+}
+
+double numbers_to_draw(const Domain& domain, const Locus& locus, std::size_t count) {
+  const auto wanted = static_cast<double>(count);
+  const auto columns = static_cast<double>(domain.coordinates.size() + domain.space.size());
+  double asked = 0;
+  for (const Patch& patch : locus.patches)
+    asked = std::max(asked, std::min(wanted / patch.yield, most_asked));
+  // Columns grow by doubling, and `where` thins them only afterwards.
+  const double placed = locus.where ? asked : wanted;
+  return asked * static_cast<double>(domain.coordinates.size()) +
+         columns * (2 * placed + 2 * wanted);
 }
 
 std::vector<bool> covered(const Domain& domain, const Locus& locus, const Patch& from,

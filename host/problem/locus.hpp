@@ -56,6 +56,9 @@ void survey(const Domain& domain, Locus& locus);
 Columns draw_points(const Domain& domain, const Locus& locus, std::size_t count,
                     const UnitPoints& source);
 
+/// At most how many numbers `draw_points` holds at once.
+double numbers_to_draw(const Domain& domain, const Locus& locus, std::size_t count);
+
 /// Which of `points`, drawn on `from`, also belong to `locus`.
 std::vector<bool> covered(const Domain& domain, const Locus& locus, const Patch& from,
                           const Columns& points);

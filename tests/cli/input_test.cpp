@@ -8,6 +8,19 @@ namespace {
 
 using doctest::Contains;
 
+/// AddressSanitizer maps terabytes, and cannot start under a cap on memory.
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool is_sanitized = true;
+#else
+constexpr bool is_sanitized = false;
+#endif
+
+Exit under_cap(const Project& project, std::size_t bytes, const Names& settings) {
+  Names words = project.command(wave, "out", settings);
+  words.insert(words.begin(), {"prlimit", fmt::format("--data={}", bytes)});
+  return Process(project.folder, words).wait();
+}
+
 TEST_CASE_FIXTURE(Project, "a bad manifest exits with 2, names the place, and leaves no folder") {
   const std::vector<std::pair<Names, const char*>> cases = {
       {{"netwrok.hidden=[4]"}, R"(m.json: netwrok: no key "netwrok". Did you mean "network"?)"},
@@ -39,7 +52,8 @@ TEST_CASE_FIXTURE(Project, "a bad manifest exits with 2, names the place, and le
   CHECK(scvhost({"--help"}).status == 0);
 }
 
-TEST_CASE_FIXTURE(Project, "limits: what is too large is refused, within 2 GB of data") {
+TEST_CASE_FIXTURE(Project, "limits: what is too large is refused, within 2 GB of data" *
+                               doctest::skip(is_sanitized)) {
   std::string tangle = R"(define={"f0": "x*y")";
   for (int k = 1; k <= 60; ++k)
     tangle += fmt::format(R"j(, "f{0}": "sin(f{1})*tanh(f{1} + x)")j", k, k - 1);
@@ -55,17 +69,36 @@ TEST_CASE_FIXTURE(Project, "limits: what is too large is refused, within 2 GB of
       {{"sampling.points=1e9"}, "from 1 to 20000000"},
       {{"sampling.points=2e7", "sampling.adaptive=rad", "sampling.adaptive.candidates=1000"},
        "candidates"},
+      {{"sampling.points=2e7", "sampling.adaptive=null"}, "Use fewer points"},
+      {{"sampling.points=4e4", "sampling.adaptive=rad", "sampling.adaptive.candidates=1000"},
+       "fewer candidates"},
+      {{"network.hidden=[3000, 3000]", "train=adam"}, "Use a smaller network"},
+      {{"network.hidden=[4096]", "train=adam", "threads=64"}, "fewer threads"},
+      {{"equation.source=sum(n, 1, 1e9, n)"}, "over 200000 characters"},
       {{"network.hidden=[100, 100]", "sampling.points=30000"}, "lm on "},
       {{"equation.source=" + std::string(100'001, '1')}, "100000"},
       {{"equation.source=" + std::string(201, '(') + "x" + std::string(201, ')')}, "200"},
       {{"equation.source=u_xxxxx"}, "order"}};
   for (const auto& [settings, message] : cases) {
-    Names capped = command(wave, "out", settings);
-    capped.insert(capped.begin(), {"prlimit", "--data=2000000000"});
-    const Exit exit = Process(folder, capped).wait();
+    const Exit exit = under_cap(*this, 2'000'000'000, settings);
     CHECK(exit.status == 2);
     CHECK(exit.log == Contains(message));
   }
+}
+
+TEST_CASE_FIXTURE(Project, "limits: the most points that a cap lets through do fit under it" *
+                               doctest::skip(is_sanitized)) {
+  const auto with = [&](std::size_t points) {
+    return under_cap(*this, 800'000'000,
+                     {fmt::format("sampling.points={}", points), "network.hidden=[1]",
+                      R"(train={"type": "adam", "steps": 2, "resample": 1})"});
+  };
+  std::size_t points = 1'000'000;
+  Exit exit = with(points);
+  REQUIRE(exit.log == Contains("Use fewer points"));
+  while (exit.log == Contains("Use fewer points")) exit = with(points = points * 3 / 4);
+  CHECK_MESSAGE(exit.status <= 1, exit.log);
+  CHECK(points > 100'000);
 }
 
 TEST_CASE_FIXTURE(Project, "check shows the problem as understood, and trains nothing") {
