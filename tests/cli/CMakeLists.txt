@@ -3,3 +3,7 @@ host_test(cli
           faults_test.cpp automatic_test.cpp shipped_test.cpp
   USES scvhost_manifest scvhost_io scvhost_model)
 add_dependencies(test_cli scvhost)
+
+host_test(disk SOURCES program.cpp disk_test.cpp USES scvhost_manifest scvhost_io scvhost_model)
+add_dependencies(test_disk scvhost)
+set_tests_properties(disk PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")

@@ -89,9 +89,7 @@ TEST_CASE_FIXTURE(Project, "faults: results that their folder cannot take go to 
   process.signal(SIGINT);
   const Exit exit = process.wait();
   CHECK(exit.status == 130);
-  const std::string summary = exit.out.c_str();
-  const std::string rescued =
-      summary.substr(summary.find("scvhost-run-"), sizeof("scvhost-run-XXXXX"));
+  const std::string rescued = rescue_folder(exit);
   const std::size_t steps = steps_of(result(rescued)) + 1;
   CHECK(steps_of(run(wave, rescued, {endless[0], fmt::format("stop.steps={}", steps)},
                      {"--resume"})) == steps);

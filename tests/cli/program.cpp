@@ -136,6 +136,11 @@ Columns Project::predict(const std::string& out, const std::string& points, cons
   return read_table({write("predicted.csv", exit.out.c_str())}, {columns}).columns;
 }
 
+std::string rescue_folder(const Exit& exit) {
+  const std::string summary = exit.out.c_str();
+  return summary.substr(summary.find("scvhost-run-"), sizeof("scvhost-run-XXXXX"));
+}
+
 double error_of(const Entry& result, std::string_view name) {
   return result["errors"][name]["relative_l2"].number();
 }

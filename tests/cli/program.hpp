@@ -20,6 +20,8 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  pid_t id() const { return id_; }
+
   /// Reads standard error until it holds `text` once more.
   void await(std::string_view text);
   void signal(int number) const;
@@ -63,6 +65,9 @@ struct Project : Scratch {
   Columns predict(const std::string& out, const std::string& points, const Names& columns,
                   const Names& added = {}) const;
 };
+
+/// The folder that took the results when their own could not.
+std::string rescue_folder(const Exit& exit);
 
 double error_of(const Entry& result, std::string_view name);
 std::size_t steps_of(const Entry& result);
