@@ -1,6 +1,5 @@
 // The fourteen problems of the SCV-PINN paper, each as a whole process, against its required error
 // and its budget of time.
-#include <ATen/ops/ones.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
@@ -8,13 +7,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "host/base/names.hpp"
 #include "tests/bench/benchmarks.hpp"
+#include "tests/bench/timing.hpp"
 
 namespace scvhost::bench {
 namespace {
@@ -51,21 +50,6 @@ struct Options {
   fs::path out = fs::path(SCV_BUILD_DIR) / "accuracy";
   bool resume = false;
 };
-
-double seconds_of(const std::function<void()>& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-/// The best of a few products, in GFLOP/s over all cores.
-double product_rate() {
-  constexpr std::int64_t n = 2000;
-  const at::Tensor matrix = at::ones({n, n}, at::kDouble);
-  std::vector<double> times(6);
-  for (double& time : times) time = seconds_of([&] { matrix.mm(matrix); });
-  return 2e-9 * n * n * n / std::ranges::min(times);
-}
 
 /// Runs scvhost, with its output in `log`.
 void run_program(Names words, const fs::path& log) {
@@ -116,7 +100,7 @@ Measurement measure(const Target& target, int seed, const Options& options) {
 }
 
 void run_accuracy(const Options& options) {
-  const double rate = product_rate();
+  const double rate = product_rate(Precision::float64);
   fmt::print(
       "A float64 product runs at {:.0f} GFLOP/s, which scales the budgets. Errors are medians over "
       "{} seeds.\n\n",

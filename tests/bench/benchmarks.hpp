@@ -5,7 +5,9 @@
 
 namespace scvhost::bench {
 
-void add_kernel(CLI::App& app);
+void add_engines(CLI::App& app);
 void add_accuracy(CLI::App& app);
+void add_step(CLI::App& app);
+void add_probes(CLI::App& app);
 
 }  // namespace scvhost::bench

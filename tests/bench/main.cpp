@@ -1,15 +1,22 @@
+#include <malloc.h>
+
 #include <cstdio>
 
 #include "tests/bench/benchmarks.hpp"
 
 int main(int argc, char** argv) try {
-  CLI::App app("The benchmarks of scvhost. Without a subcommand, it runs kernel.");
-  app.require_subcommand(0, 1);
-  scvhost::bench::add_kernel(app);
+  // As in scvhost, which keeps freed memory.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  CLI::App app(
+      "The benchmarks that need no peer. ./scv bench also has kernel, race, operator and paths.");
+  app.require_subcommand(1);
+  scvhost::bench::add_engines(app);
   scvhost::bench::add_accuracy(app);
+  scvhost::bench::add_step(app);
+  scvhost::bench::add_probes(app);
   try {
     app.parse(argc, argv);
-    if (app.get_subcommands().empty()) app.parse("kernel");
   } catch (const CLI::ParseError& error) {
     return app.exit(error);
   }

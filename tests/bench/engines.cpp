@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "host/engine/device.hpp"
 #include "tests/bench/benchmarks.hpp"
+#include "tests/bench/timing.hpp"
 #include "tests/engine/lowered.hpp"
 #include "tests/engine/oracle.hpp"
 
@@ -40,15 +40,10 @@ struct Timing {
 /// The median, after two runs that warm caches and let a card record its work. Fetching the
 /// gradient waits for the device.
 Timing measure(const std::function<Evaluation()>& evaluate, std::size_t repeats) {
-  using Clock = std::chrono::steady_clock;
   evaluate();
   at::Tensor gradient = evaluate().gradient.cpu();
   std::vector<double> times(repeats);
-  for (double& time : times) {
-    const auto start = Clock::now();
-    gradient = evaluate().gradient.cpu();
-    time = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-  }
+  for (double& time : times) time = 1e3 * seconds_of([&] { gradient = evaluate().gradient.cpu(); });
   std::ranges::sort(times);
   return {times[repeats / 2], gradient};
 }
@@ -91,10 +86,11 @@ void run(const Settings& settings) {
 
 }  // namespace
 
-void add_kernel(CLI::App& app) {
+void add_engines(CLI::App& app) {
   const auto settings = std::make_shared<Settings>();
   CLI::App* const command =
-      app.add_subcommand("kernel", "Time one loss and gradient, beside nested autograd");
+      app.add_subcommand("engines", "Each engine's loss and gradient, beside nested autograd")
+          ->alias("kernel");
   command->add_flag("--all", settings->all, "Four networks instead of the first");
   command->add_option("--repeats", settings->repeats, "Timed runs, of which the median counts")
       ->check(CLI::Range(1, 10'000))
