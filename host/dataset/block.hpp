@@ -18,7 +18,9 @@ struct DataBlock {
 
   /// Whether the block itself names a file to read.
   bool names_file() const { return own["file"] || names_file("input") || names_file("output"); }
-  bool names_file(std::string_view side) const { return own[side].is_object() && own[side]["file"]; }
+  bool names_file(std::string_view side) const {
+    return own[side].is_object() && own[side]["file"];
+  }
 
   /// Whether `key` was given for the very file that is read, and so goes before what that says.
   bool settles(std::string_view key) const {

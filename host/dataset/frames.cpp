@@ -20,7 +20,9 @@ std::size_t frames_from(const Source& source, std::size_t start, std::size_t str
 std::size_t read_frames(const DataBlock& block, std::string_view key, std::size_t fallback) {
   const DataBlock frames{block.own["frames"],
                          block.main ? std::optional((*block.main)["frames"]) : std::nullopt};
-  return frames[key].or_number(static_cast<double>(fallback)).count(key == "start" ? 0 : 1, most_frames);
+  return frames[key]
+      .or_number(static_cast<double>(fallback))
+      .count(key == "start" ? 0 : 1, most_frames);
 }
 
 void require_frames(const DataBlock& block, const Source& source, std::size_t wanted,
@@ -45,7 +47,8 @@ FrameChoice within_one_array(const DataBlock& block, const Sources& sources, std
   const std::size_t left = there - std::min(in, there);
   const std::size_t out = read_frames(block, "out", advised(source, "frames_out", left));
   require_frames(block, source, in + out, there);
-  return {{start, in, stride}, {start + in * stride, out, stride},
+  return {{start, in, stride},
+          {start + in * stride, out, stride},
           names_of(sources.input.arrays) == names_of(source.arrays)};
 }
 
@@ -63,7 +66,8 @@ FrameChoice across_arrays(const DataBlock& block, const Sources& sources, std::s
   require_frames(block, sources.input, in, given);
   require_frames(block, sources.output, out, there);
   return {{sources.input.length("t") - 1 - (in - 1) * stride, in, stride},
-          {first_out, out, stride}, true};
+          {first_out, out, stride},
+          true};
 }
 
 /// Two arrays of which nothing more is known.
@@ -107,7 +111,8 @@ FrameChoice choose_frames(const DataBlock& block, const Sources& sources, std::s
   const auto& [input, output, consecutive] = sources;
   block.own["frames"].allow({"in", "out", "start"});
   if (share_an_array(input, output)) {
-    if (input.axes == output.axes && input.has("t")) return within_one_array(block, sources, stride);
+    if (input.axes == output.axes && input.has("t"))
+      return within_one_array(block, sources, stride);
     block.own.fail(R"({} is both input and output, so it needs one list of axes, with "t".)",
                    title_of(output.arrays[0]));
   }
@@ -115,7 +120,8 @@ FrameChoice choose_frames(const DataBlock& block, const Sources& sources, std::s
     if (block.own["frames"]) block.own["frames"].fail("the arrays have no axis \"t\".");
     return {};
   }
-  if (output.has("t") && input.points() == output.points() && input.channels() == output.channels()) {
+  if (output.has("t") && input.points() == output.points() &&
+      input.channels() == output.channels()) {
     const bool repeats = starts_with_last_input(sources);
     if (repeats || consecutive) return across_arrays(block, sources, stride, repeats ? 1 : 0);
   }

@@ -20,10 +20,12 @@ Json json_of(const ArrayLayout& layout) {
 }
 
 ArrayLayout array_layout(const Entry& entry) {
-  ArrayLayout layout{entry["keys"].texts(), entry["axes"].texts(), {}, entry["channel_names"].texts()};
+  ArrayLayout layout{
+      entry["keys"].texts(), entry["axes"].texts(), {}, entry["channel_names"].texts()};
   entry.blame([&] { check_axes(layout.axes); });
   const std::size_t most = position_of("channel", layout.axes) ? most_channels : 1;
-  for (const Entry& item : entry["channels"].items()) layout.channels.push_back(item.count(1, most));
+  for (const Entry& item : entry["channels"].items())
+    layout.channels.push_back(item.count(1, most));
   const std::size_t names = layout.channel_names.size();
   if (layout.keys.empty() || layout.channels.size() != layout.keys.size() ||
       !position_of("sample", layout.axes) || (names > 0 && names != layout.channel_count())) {
@@ -34,7 +36,9 @@ ArrayLayout array_layout(const Entry& entry) {
 
 }  // namespace
 
-std::size_t ArrayLayout::channel_count() const { return std::reduce(channels.begin(), channels.end()); }
+std::size_t ArrayLayout::channel_count() const {
+  return std::reduce(channels.begin(), channels.end());
+}
 
 std::string layout_json(const DataLayout& layout) {
   const Json json{{"input", json_of(layout.input)},

@@ -31,7 +31,8 @@ std::shared_ptr<float[]> floats(std::size_t count) {
 void read_in_order(const Source& source, const Array& array, const Slab& ranges,
                    std::span<float> values) {
   Slab slab;
-  for (const std::string& axis : source.axes) slab.push_back(ranges[*position_of(axis, axis_names)]);
+  for (const std::string& axis : source.axes)
+    slab.push_back(ranges[*position_of(axis, axis_names)]);
   const Shape steps = steps_of(each_of(slab, &IndexRange::count), array.column_major);
   Strides in_order;
   for (const std::string& axis : axis_names) {
@@ -113,10 +114,13 @@ std::shared_ptr<std::fstream> scratch_file(const std::filesystem::path& folder, 
   const bool room = static_cast<double>(space(folder, error).available) > bytes;
   const int descriptor = room ? ::mkstemp(name.data()) : -1;
   if (descriptor < 0) {
-    throw InputError("the samples do not fit in memory, and {} cannot take a copy of {:.3g} GB. "
-                     "Set TMPDIR to a folder that can.", folder.string(), bytes / 1e9);
+    throw InputError(
+        "the samples do not fit in memory, and {} cannot take a copy of {:.3g} GB. "
+        "Set TMPDIR to a folder that can.",
+        folder.string(), bytes / 1e9);
   }
-  auto stream = std::make_shared<std::fstream>(name, std::ios::in | std::ios::out | std::ios::binary);
+  auto stream =
+      std::make_shared<std::fstream>(name, std::ios::in | std::ios::out | std::ios::binary);
   ::unlink(name.c_str());
   ::close(descriptor);
   return stream;
@@ -131,16 +135,19 @@ Read from_copy(const Reader& reader, const Samples& samples, double memory) {
   const auto copy = scratch_file(folder == nullptr ? "/tmp" : folder,
                                  static_cast<double>(bytes) * static_cast<double>(samples.count));
   const auto check = [copy] {
-    if (!*copy) throw InputError("the scratch copy of the samples failed: {}.", std::strerror(errno));
+    if (!*copy)
+      throw InputError("the scratch copy of the samples failed: {}.", std::strerror(errno));
   };
   // A pass holds its values, those in the file's order, and the library's doubles.
-  const std::size_t per_pass = std::max<std::size_t>(1, static_cast<std::size_t>(memory) / 4 / bytes);
+  const std::size_t per_pass =
+      std::max<std::size_t>(1, static_cast<std::size_t>(memory) / 4 / bytes);
   for (std::size_t first = 0; first < samples.count; first += per_pass) {
     const std::size_t count = std::min(per_pass, samples.count - first);
     const auto block = floats(count * size);
     reader(first, {block.get(), count * size});
     copy->write(reinterpret_cast<const char*>(block.get()),
-                static_cast<std::streamsize>(count) * bytes).flush();
+                static_cast<std::streamsize>(count) * bytes)
+        .flush();
     check();
   }
   return [copy, bytes, check](std::size_t sample, std::span<float> values) {
@@ -172,7 +179,8 @@ Samples load_samples(const Source& source, const Extract& extract, double& memor
   if (samples.sample_size() > most_array_values) {
     throw PlacedError(source.file.string(),
                       fmt::format("a sample has {} values, past the limit of {}. Give a stride, or "
-                                  "fewer frames.", samples.sample_size(), most_array_values));
+                                  "fewer frames.",
+                                  samples.sample_size(), most_array_values));
   }
   const Reader reader(source, extract, samples.sample_size());
   const auto bytes = static_cast<double>(samples.count * samples.sample_size() * sizeof(float));
@@ -182,7 +190,8 @@ Samples load_samples(const Source& source, const Extract& extract, double& memor
   } else if (samples_lie_apart(source)) {
     samples.read = from_file(reader, samples);
   } else {
-    samples.read = at_place(source.file.string(), [&] { return from_copy(reader, samples, memory); });
+    samples.read =
+        at_place(source.file.string(), [&] { return from_copy(reader, samples, memory); });
   }
   return samples;
 }

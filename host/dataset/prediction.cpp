@@ -36,7 +36,8 @@ Source find_inputs(const Contents& contents, const ArrayLayout& layout) {
   const Names keys = alone ? names_of(contents.arrays) : layout.keys;
   const Array& first = contents.at(keys.front());
   Names axes = layout.axes;
-  if (keys.size() < layout.keys.size() && !position_of("channel", axes)) axes.emplace_back("channel");
+  if (keys.size() < layout.keys.size() && !position_of("channel", axes))
+    axes.emplace_back("channel");
 
   std::vector<Names> choices{listed_attribute(first, "axes")};
   if (choices[0].empty()) {
@@ -46,7 +47,8 @@ Source find_inputs(const Contents& contents, const ArrayLayout& layout) {
   for (const Names& choice : choices) {
     if (choice.size() != first.shape.size()) continue;
     const auto channel = position_of("channel", choice);
-    if (keys.size() == 1 && (channel ? first.shape[*channel] : 1) != layout.channel_count()) continue;
+    if (keys.size() == 1 && (channel ? first.shape[*channel] : 1) != layout.channel_count())
+      continue;
     Source source = make_source(contents, keys, choice);
     if (source.channels() == layout.channel_count() &&
         source.has("y") == position_of("y", axes).has_value()) {
@@ -63,8 +65,10 @@ IndexRange given_frames(const Source& source, const DataLayout& layout) {
   if (there == layout.frames_in) return {0, there};
   const std::size_t last = layout.first_frame + (layout.frames_in - 1) * layout.frame_stride;
   if (last < there) return {layout.first_frame, layout.frames_in, layout.frame_stride};
-  throw InputError("{} has {} frame(s). Give the {} that the model takes, or the {} or more that "
-                   "training took them from.", title_of(source.arrays[0]), there, layout.frames_in, last + 1);
+  throw InputError(
+      "{} has {} frame(s). Give the {} that the model takes, or the {} or more that "
+      "training took them from.",
+      title_of(source.arrays[0]), there, layout.frames_in, last + 1);
 }
 
 /// One key of the outputs.
@@ -115,7 +119,8 @@ NewArrays laid_out(const ArrayLayout& layout, const Samples& outputs, bool has_g
       contents.arrays.push_back({fmt::format("{:04}/{}", sample, key.array.name), key.array.shape});
     }
   }
-  contents.fill = [keys, &outputs, axis = *position_of("sample", layout.axes)](const WriteSlab& write) {
+  contents.fill = [keys, &outputs,
+                   axis = *position_of("sample", layout.axes)](const WriteSlab& write) {
     std::vector<float> values(outputs.sample_size());
     std::vector<float> part;
     for (std::size_t sample = 0; sample < outputs.count; ++sample) {
@@ -145,8 +150,10 @@ Samples read_inputs(const fs::path& file, const DataLayout& layout) {
     }
     double memory = memory_for_data();
     return load_samples(source,
-                        {{0, source.length("sample")}, given_frames(source, layout),
-                         Shape(points.size(), 1), make_grid(points, layout.placement, layout.periodic)},
+                        {{0, source.length("sample")},
+                         given_frames(source, layout),
+                         Shape(points.size(), 1),
+                         make_grid(points, layout.placement, layout.periodic)},
                         memory);
   });
 }

@@ -91,7 +91,8 @@ Source make_source(const Contents& contents, const Names& keys, const Names& axe
     }
     if (std::ranges::count(array.shape, 0) > 0) throw InputError("{} is empty.", title_of(array));
     for (const std::string& axis : axes) {
-      if (axis != "channel" && source.length(axis, source.arrays.size() - 1) != source.length(axis)) {
+      if (axis != "channel" &&
+          source.length(axis, source.arrays.size() - 1) != source.length(axis)) {
         throw InputError("{} and {} cannot be stacked as channels: they differ along {}. {}",
                          title_of(source.arrays[0]), title_of(array), axis, contents.listing());
       }
