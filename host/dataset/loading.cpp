@@ -23,8 +23,8 @@ using Read = decltype(Samples::read);
 std::mutex file_lock;
 
 /// Not zeroed, so that a file which claims more than it holds costs no memory.
-std::shared_ptr<float[]> floats(std::size_t count) {
-  return std::make_unique_for_overwrite<float[]>(count);
+auto floats(std::size_t count) {
+  return std::make_shared_for_overwrite<float[]>(count);  // NOLINT(modernize-avoid-c-arrays)
 }
 
 /// One of the source's arrays, in the order of Samples. `ranges` follow axis_names.

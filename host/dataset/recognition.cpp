@@ -146,9 +146,9 @@ Names given_axes(const DataBlock& block, std::size_t s) {
 Names find_axes(const DataBlock& block, const Both<Side>& sides, std::size_t s,
                 const KnownLayout* layout) {
   const Array& array = sides[s].first();
-  const Names given = given_axes(block, s);
+  Names given = given_axes(block, s);
   if (!given.empty() && block.settles("axes")) return given;
-  const Names named =
+  Names named =
       at_place(sides[s].contents.file.string(), [&] { return listed_attribute(array, "axes"); });
   if (!named.empty()) return named;
   if (!given.empty()) return given;

@@ -23,8 +23,7 @@ void check_limits(const Source& source) {
   const auto length = [&](std::string_view axis) {
     return static_cast<double>(source.length(axis));
   };
-  check_limit(source, "values",
-              std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>()),
+  check_limit(source, "values", std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies()),
               most_values_in_all);
   check_limit(source, "samples", length("sample"), most_samples);
   check_limit(source, "frames", length("t"), most_frames);

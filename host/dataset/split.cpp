@@ -16,7 +16,8 @@ Split split_by_shares(const Entry& entry, const std::vector<double>& shares, std
     entry.fail("give three whole counts, or three fractions whose sum is at most 1.");
   }
   const auto part = [&](double share) -> std::size_t {
-    return share == 0 ? 0 : std::max(1.0, std::round(share * static_cast<double>(count)));
+    return share == 0 ? 0
+                      : std::max<std::size_t>(1, std::lround(share * static_cast<double>(count)));
   };
   Split split{part(shares[0]), part(shares[1]), part(shares[2])};
   const std::size_t rest = count - std::min(count, split.validation + split.test);

@@ -47,6 +47,7 @@ std::size_t byte_count(const NewArrays& contents) {
 std::vector<std::vector<float>> held_values(const NewArrays& contents, bool column_major) {
   require_memory(2 * static_cast<double>(byte_count(contents)));  // The library takes a copy.
   std::vector<std::vector<float>> held;
+  held.reserve(contents.arrays.size());
   for (const NewArray& array : contents.arrays) held.emplace_back(size_of(array));
   contents.fill([&](std::size_t array, const Slab& slab, std::span<const float> values) {
     Strides strides = strides_of(slab, contents.arrays[array].shape, column_major);

@@ -103,7 +103,7 @@ struct Stored {
   /// HDF5 converts any number to this type, and picks a compound's member by its name.
   template <typename Number>
   HighFive::DataType type() const {
-    const HighFive::AtomicType<Number> number;
+    HighFive::AtomicType<Number> number;
     if (member.empty()) return number;
     return HighFive::CompoundType({{member, number}});
   }

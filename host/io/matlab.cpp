@@ -69,7 +69,7 @@ const Number* loaded(const Variable& variable, ComplexPart part) {
   matvar_t* const self = variable.self;
   if (self->data == nullptr) {
     require_memory(std::accumulate(self->dims, self->dims + self->rank, double{sizeof(Number)},
-                                   std::multiplies<double>()));
+                                   std::multiplies()));
     refuse_if(Mat_VarReadDataAll(variable.file.get(), self) != 0);
   }
   refuse_if(self->data == nullptr);

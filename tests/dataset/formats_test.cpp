@@ -117,10 +117,10 @@ TEST_CASE("faults: files that are inconsistent") {
 TEST_CASE("faults: a value that is not finite names its sample") {
   for (const double memory : {1e9, 0.0}) {
     CHECK(fault_of([&] {
-            dataset_of(R"({"file": "parts.npz", "input": ["p", "holed"], "output": "u",
+            dataset_of(R"({"file": "parts.npz", "input": ["p", "nan"], "output": "u",
                      "axes": ["sample", "x", "y"]})",
                        memory);
-          }) == Contains("parts.npz: holed: sample 3 (counted from 0) has a value that is NaN"));
+          }) == Contains("parts.npz: nan: sample 3 (counted from 0) has a value that is NaN"));
   }
 }
 

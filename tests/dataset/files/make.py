@@ -47,12 +47,12 @@ hdf5storage.savemat(
     "fno_navier_stokes.mat", {"a": plane, "u": time_last[..., 1:]}, store_python_metadata=False
 )
 
-holed = plane.copy()
-holed[3, 2, 1] = np.nan
+nan = plane.copy()
+nan[3, 2, 1] = np.nan
 np.save("a.npy", plane.astype(">f8"))
 np.save("u.npy", np.asfortranarray(-plane))
 np.savez_compressed(
-    "parts.npz", p=plane, q=plane + 1, u=-plane, coarse=-plane[:, :2, :2], few=plane[:4], holed=holed
+    "parts.npz", p=plane, q=plane + 1, u=-plane, coarse=-plane[:, :2, :2], few=plane[:4], nan=nan
 )
 np.savez_compressed("mesh.npz", x=plane[0], y=plane[1], k=plane, u=-plane)
 np.save("one.npy", full[0, :2])
