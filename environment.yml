@@ -21,6 +21,7 @@ dependencies:
   - libhwy >=1.4,<1.5
   - highfive >=3.1,<4
   - libmatio >=1.5.28,<1.6
+  - liblzf >=3.6,<4
   - libzip >=1.11,<2
   - plotly >=7,<8  # only for plotly.min.js, which goes into each report
   - openmpi >=5,<6

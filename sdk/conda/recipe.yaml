@@ -40,6 +40,7 @@ requirements:
     - highfive >=3.1,<4
     - hdf5
     - libmatio >=1.5.28,<1.6
+    - liblzf >=3.6,<4
     - libzip >=1.11,<2
     - plotly >=7,<8
   run:
