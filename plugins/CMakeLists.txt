@@ -14,8 +14,9 @@ foreach(kind equation condition sampler activation function dataset)
     install(TARGETS ${kind}_${name} DESTINATION lib/scvhost/plugins)
     if(kind STREQUAL dataset)
       target_link_libraries(${kind}_${name} PRIVATE Eigen3::Eigen)
-      # The second lets std::complex multiply in line, without its rescue of infinities.
-      target_compile_options(${kind}_${name} PRIVATE -O3 -fcx-limited-range -fno-math-errno)
+      # std::complex then multiplies in line. Eigen vectorises its own loops, and the compiler's
+      # attempt slows the FFT by a third.
+      target_compile_options(${kind}_${name} PRIVATE -O3 -fcx-limited-range -fno-tree-vectorize)
     elseif(NOT kind MATCHES "sampler|function")
       target_compile_options(${kind}_${name} PRIVATE -O0)
     endif()

@@ -75,8 +75,9 @@ void write_grid(HighFive::File& file, const SampleLayout& layout) {
   file.createAttribute("frames_out", layout.frames_out);
 }
 
-HighFive::DataSet create_array(HighFive::File& file, const std::string& name, std::size_t samples,
-                               const SampleLayout& layout, const Names& channels) {
+/// Makes room for an array, and returns where its values start in the file.
+std::size_t create_array(HighFive::File& file, const std::string& name, std::size_t samples,
+                         const SampleLayout& layout, const Names& channels) {
   std::vector<std::size_t> shape{samples};
   std::string axes = "sample";
   const auto add_axis = [&](const std::string& axis, std::size_t length) {
@@ -87,18 +88,39 @@ HighFive::DataSet create_array(HighFive::File& file, const std::string& name, st
   for (std::size_t k = 0; k < layout.coordinates.size(); ++k)
     add_axis(space_axes[k], layout.coordinates[k].size());
   add_axis("channel", channels.size());
-  HighFive::DataSet array = file.createDataSet<float>(name, HighFive::DataSpace(shape));
+  HighFive::DataSetCreateProps at_once;
+  at_once.add(HighFive::AllocationTime(H5D_ALLOC_TIME_EARLY));
+  HighFive::DataSet array = file.createDataSet<float>(name, HighFive::DataSpace(shape), at_once);
   array.createAttribute("axes", axes);
   array.createAttribute("channels", fmt::to_string(fmt::join(channels, ",")));
-  return array;
+  return array.getOffset();
 }
 
-void write_sample(HighFive::DataSet& array, std::size_t number, const std::vector<float>& values) {
-  const HighFive::SilenceHDF5 silence;  // Each thread has its own setting
-  std::vector<std::size_t> count = array.getDimensions(), offset(count.size());
-  offset[0] = number;
-  count[0] = 1;
-  array.select(offset, count).write_raw(values.data());
+struct Offsets {
+  std::size_t input, output;
+};
+
+/// All of the file but the samples. HDF5 does not recover from a full disk, so it writes no more.
+Offsets write_outline(const fs::path& path, const SampleLayout& layout, std::size_t samples,
+                      const std::string& source) {
+  const HighFive::SilenceHDF5 silence;
+  HighFive::File file(path.string(), HighFive::File::Truncate);
+  file.createAttribute("source", source);
+  write_grid(file, layout);
+  const bool steady = layout.times.empty();
+  const Offsets offsets{
+      steady ? create_array(file, "input", samples, layout, layout.inputs) : 0,
+      create_array(file, steady ? "output" : "trajectory", samples, layout, layout.outputs)};
+  file.flush();
+  return offsets;
+}
+
+void write_sample(std::fstream& file, std::size_t offset, std::size_t number,
+                  const std::vector<float>& values) {
+  const std::size_t bytes = values.size() * sizeof(float);
+  file.seekp(static_cast<std::streamoff>(offset + number * bytes));
+  file.write(reinterpret_cast<const char*>(values.data()), static_cast<std::streamsize>(bytes));
+  if (!file.flush()) throw std::system_error(errno, std::generic_category());
 }
 
 /// Solves the samples in parallel, and hands them to `store` one at a time, in any order.
@@ -135,12 +157,16 @@ void require_new(const fs::path& file) {
     throw PlacedError(file.string(), "this exists already. Remove it, or name another file.");
 }
 
-void require_room(const Instance& instance, double bytes, const fs::path& folder) {
-  const auto available = static_cast<double>(fs::space(folder).available);
-  if (bytes <= available) return;
-  instance.block.fail(
-      "this data set takes {:.1f} GB, and {} has {:.1f} GB free. Ask for fewer or smaller samples.",
-      bytes / 1e9, folder.string(), available / 1e9);
+void require_room(const Instance& instance, double bytes, const fs::path& file) {
+  const double needed = bytes + (1 << 20);  // With the coordinates and HDF5's own tables
+  const auto available = static_cast<double>(fs::space(file).available);
+  if (needed > available) {
+    instance.block.fail(
+        "this data set takes {:.1f} GB, and {} has {:.1f} GB free. Ask for fewer or smaller "
+        "samples.",
+        needed / 1e9, file.parent_path().string(), available / 1e9);
+  }
+  resize_file(file, static_cast<std::uintmax_t>(needed));  // Meets any limit on a file's size
 }
 
 /// What a process that was killed while it wrote `file` has left beside it.
@@ -169,24 +195,16 @@ void generate_dataset(const Instance& instance, std::size_t samples, std::uint64
                        static_cast<double>(layout.input_size() + layout.output_size());
   const HeldSignal interrupt(SIGINT), terminate(SIGTERM);
   replace_file(file, [&](const fs::path& temporary) {
-    require_room(instance, bytes, temporary.parent_path());
+    require_room(instance, bytes, temporary);
     spdlog::info("Generating {} samples of {} ({:.1f} MB) into {}", samples, instance.plugin->name,
                  bytes / 1e6, file.string());
-    const HighFive::SilenceHDF5 silence;
-    HighFive::File written(temporary.string(), HighFive::File::Truncate);
-    written.createAttribute("source", source);
-    write_grid(written, layout);
-    std::optional<HighFive::DataSet> input;
-    if (layout.times.empty())
-      input = create_array(written, "input", samples, layout, layout.inputs);
-    HighFive::DataSet output =
-        create_array(written, input ? "output" : "trajectory", samples, layout, layout.outputs);
+    const Offsets offsets = write_outline(temporary, layout, samples, source);
+    std::fstream written(temporary, std::ios::in | std::ios::out | std::ios::binary);
     solve_all(instance, layout, samples, seed, first,
               [&](std::size_t number, const SolvedSample& sample) {
-                if (input) write_sample(*input, number, sample.input);
-                write_sample(output, number, sample.output);
+                write_sample(written, offsets.input, number, sample.input);
+                write_sample(written, offsets.output, number, sample.output);
               });
-    written.flush();
     require_new(file);  // Minutes may have passed
   });
 }

@@ -29,7 +29,7 @@ static void solve(scv::Sample& sample) {
   advance(c, viscosity * k.square(), 1, [&](const Spectrum& state) {
     const Eigen::ArrayXXcd u = solver.values(state);
     const double speed = std::max(u.real().abs().maxCoeff(), 0.25);  // Slow flows need steps too
-    return Tendency<Spectrum>{divergence * solver.spectrum(u.square()), speed * k(2 * modes)};
+    return Tendency<Spectrum>{divergence * solver.spectrum(u.square()), speed * 2 * pi * modes};
   });
   store(wanted.values(c).real(), sample.output());
 }

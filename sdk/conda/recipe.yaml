@@ -41,6 +41,7 @@ requirements:
     - hdf5
     - libmatio >=1.5.28,<1.6
     - liblzf >=3.6,<4
+    - eigen >=5,<6
     - libzip >=1.11,<2
     - plotly >=7,<8
   run:

@@ -1,6 +1,7 @@
 #include "host/dataset/generate.hpp"
 
 #include <omp.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <highfive/H5File.hpp>
@@ -114,6 +115,23 @@ TEST_CASE_FIXTURE(Scratch, "the cache keeps one file for each recipe") {
   rename(file, leftover);
   CHECK(values_in(cached("1", 2, 0), "input").size() == 50);
   CHECK(!exists(leftover));
+}
+
+TEST_CASE_FIXTURE(Scratch, "two processes that ask at once get one file") {
+  const auto succeeds = [&] {
+    try {
+      return values_in(cached_dataset(darcy, 40, 0), "input").size() == 1000;
+    } catch (const std::exception&) {
+      return false;
+    }
+  };
+  omp_set_num_threads(1);  // OpenMP's threads do not survive a fork
+  const pid_t child = fork();
+  if (child == 0) _exit(succeeds() ? 0 : 1);
+  CHECK(succeeds());
+  int status = -1;
+  waitpid(child, &status, 0);
+  CHECK(status == 0);
 }
 
 }  // namespace

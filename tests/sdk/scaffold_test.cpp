@@ -42,6 +42,16 @@ TEST_CASE_FIXTURE(Workspace, "a new data set builds, passes its tests, and is ge
   CHECK(text_of(folder / "ring.h5") == written);
 }
 
+TEST_CASE_FIXTURE(Workspace, "generate leaves nothing if it cannot write, or is stopped") {
+  write("m.json", R"({"dataset": "darcy"})");
+  const std::string generate = "scvhost generate m.json --out a.h5";
+  CHECK(shell("ulimit -f 1000; " + generate).text() == Contains("a.h5: cannot write"));
+  CHECK(
+      shell(generate + " & until [ -e .$!.a.h5 ]; do sleep 0.01; done; kill $!; wait $!").status ==
+      143);
+  CHECK(succeeds("find . -name '*.h5'").empty());
+}
+
 TEST_CASE_FIXTURE(Workspace, "plugin new writes nothing for a name that it cannot use") {
   succeeds("mkdir kept && echo mine > kept/manifest.json");
   for (const auto& [arguments, message] :

@@ -1,6 +1,7 @@
 // What a plugin's function receives, kind by kind. To refuse, throw any std::exception.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -27,9 +28,10 @@ class Options {
   double number(std::string_view option, double least, double most) const {
     const double value = number(option);
     if (value >= least && value <= most) return value;
-    char range[96];
-    std::snprintf(range, sizeof range, " must be from %g to %g, and is %g.", least, most, value);
-    throw std::invalid_argument('"' + std::string(option) + '"' + range);
+    std::array<char, 96> range{};
+    std::snprintf(range.data(), range.size(), " must be from %g to %g, and is %g.", least, most,
+                  value);
+    throw std::invalid_argument('"' + std::string(option) + '"' + range.data());
   }
   int integer(std::string_view option, int least, int most) const {
     return static_cast<int>(number(option, least, most));
