@@ -23,5 +23,6 @@ dependencies:
   - libmatio >=1.5.28,<1.6
   - liblzf >=3.6,<4
   - libzip >=1.11,<2
+  - eigen >=5,<6
   - plotly >=7,<8  # only for plotly.min.js, which goes into each report
   - openmpi >=5,<6
