@@ -1,0 +1,92 @@
+"""The seconds of training until u has a given relative L2 error, beside DeepXDE and jinns."""
+
+import argparse
+import functools
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from kept import KEEP_HELP, kept
+from processes import (
+    CORES,
+    ROOT,
+    Failure,
+    first_reached,
+    history_of,
+    peer,
+    result_of,
+    train,
+    versions,
+)
+
+PROBLEMS = ["burgers", "helmholtz", "kovasznay"]
+PEERS = ["DeepXDE", "jinns"]
+ERRORS = [1e-3, 1e-4, 1e-6]
+
+History = list[tuple[float, float]]
+
+
+def train_peer(name: str, problem: str, seconds: float) -> Any:
+    script = f"peers/with_{name.lower()}.py"
+    return peer(script, problem, seconds, settings={"DDE_BACKEND": "pytorch"}).records[0]
+
+
+def print_row(title: str, cells: list[str], remark: str = "") -> None:
+    print(f"{title:<26}{''.join(f'{cell:>10}' for cell in cells)}{remark}", flush=True)
+
+
+def print_history(title: str, history: History, remark: str) -> None:
+    times = [first_reached(history, error) for error in ERRORS]
+    cells = [f"> {history[-1][0]:.3g}" if time is None else f"{time:.2f}" for time in times]
+    print_row(title, [*cells, f"{min(error for _, error in history):.1e}"], remark)
+
+
+def lead(ours: History, peers: list[History], error: float, limit: float) -> str:
+    own = first_reached(ours, error)
+    times = [time for history in peers if (time := first_reached(history, error)) is not None]
+    if not own:
+        return "-"
+    return f"{min(times) / own:.1f}x" if times else f"> {limit / own:.1f}x"
+
+
+def race(problem: str, peers: list[str], seconds: float, keep: Path | None) -> None:
+    print_row(f"\n{problem:<26}", [*(f"{error:.0e}" for error in ERRORS), "least"])
+    with tempfile.TemporaryDirectory() as name:
+        out = Path(name) / "run"
+        manifest = ROOT / f"manifests/{problem}.json"
+        process = train(manifest, out, f"stop.seconds={seconds}")
+        ours, result = history_of(out, "error.u"), result_of(out)
+    remark = f"  {process.seconds - result['seconds']:.1f} s not counted; the model kept has"
+    print_history("scvhost", ours, f"{remark} {result['errors']['u']['relative_l2']:.1e}")
+    histories = []
+    for name in peers:
+        measure = functools.partial(train_peer, name, problem, seconds)
+        found, earlier = kept(keep, f"{problem}, {name}, {seconds:g} s", measure)
+        remark = f"  {found['warm_up']:.1f} s not counted{earlier}"
+        print_history(f"{name}, {found['recipe']}", found["history"], remark)
+        histories.append(found["history"])
+    if peers:
+        print_row("the best peer over scvhost", [lead(ours, histories, e, seconds) for e in ERRORS])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./scv bench race", description=__doc__)
+    parser.add_argument("problems", nargs="*", choices=PROBLEMS, help="by default all")
+    parser.add_argument("--seconds", type=float, default=100, help="the most that each trains")
+    parser.add_argument("--keep", type=Path, help=KEEP_HELP)
+    parser.add_argument("--alone", action="store_true", help="without the peers")
+    arguments = parser.parse_args()
+    peers = [] if arguments.alone else PEERS
+    beside = f", beside {versions('deepxde', 'torch', 'jinns', 'jax')}" if peers else ""
+    print(f"Seconds to each relative L2 error of u, in float64 on {CORES} cores{beside}.")
+    print("Set-up and compilation are not counted. Ours is scored on the sample of history.csv.")
+    for problem in arguments.problems or PROBLEMS:
+        race(problem, peers, arguments.seconds, arguments.keep)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Failure as failure:
+        sys.exit(str(failure))
