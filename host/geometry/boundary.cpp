@@ -13,7 +13,7 @@ constexpr double edge_margin = 1e-5;  // as a share of the window
 struct PatchInBody {
   const Body& body;
   std::size_t owner;
-  const Patch& patch;
+  const SurfacePatch& patch;
 
   SurfacePoint at(const Vec3& parameters) const {
     const double sign = body.solids[owner].op == ShapeOp::subtract ? -1 : 1;
@@ -72,8 +72,9 @@ struct PatchInBody {
   /// Surfaces of unlike curvature cannot coincide. Without this, a disc inscribed in its box would
   /// leave each wall a sliver as long as the square root of the tolerance.
   bool only_touches(const Solid& other, const Vec3& position) const {
-    const bool planar = patch.kind == Patch::Kind::flat || patch.kind == Patch::Kind::disc;
-    const double own = (patch.kind == Patch::Kind::dome ? 2 : 1) / norm(patch.frame[0]);
+    const bool planar =
+        patch.kind == SurfacePatch::Kind::flat || patch.kind == SurfacePatch::Kind::disc;
+    const double own = (patch.kind == SurfacePatch::Kind::dome ? 2 : 1) / norm(patch.frame[0]);
     const double theirs = curvature(other, position);
     return planar ? theirs != 0 : std::abs(theirs - own) > 1e-6 * own;
   }
@@ -84,7 +85,7 @@ struct PatchInBody {
       Vec3 near = parameters;
       for (std::size_t i = 0; i + 1 < body.dimension; ++i) {
         near[i] += (corner >> i) % 2 == 1 ? margin[i] : -margin[i];
-        const bool periodic = i == 0 && patch.kind != Patch::Kind::flat;
+        const bool periodic = i == 0 && patch.kind != SurfacePatch::Kind::flat;
         if (!periodic && (near[i] < 0 || near[i] > 1)) return false;
       }
       if (!owns(near)) return false;
@@ -97,7 +98,7 @@ struct PatchInBody {
 
 std::vector<TrimmedPatch> trim(const Body& body, std::size_t solid) {
   std::vector<TrimmedPatch> trimmed;
-  for (const Patch& patch : patches_of(body.solids[solid], body.bounds, body.dimension)) {
+  for (const SurfacePatch& patch : patches_of(body.solids[solid], body.bounds, body.dimension)) {
     const PatchInBody placed{body, solid, patch};
     const Subset owned{.overlap = [&](const Cell& cell) { return placed.overlap(cell); },
                        .contains = [&](const Vec3& point) { return placed.owns(point); },

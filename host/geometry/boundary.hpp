@@ -15,7 +15,7 @@ namespace scvhost {
 
 /// The part of a patch that is boundary, and that no earlier solid has claimed.
 struct TrimmedPatch {
-  Patch patch;
+  SurfacePatch patch;
   std::size_t solid;
   double measure;
   Cell window;              // the parameters that hold it

@@ -6,7 +6,7 @@ namespace scvhost {
 namespace {
 
 using std::numbers::pi;
-using Kind = Patch::Kind;
+using Kind = SurfacePatch::Kind;
 
 Vec3 local(Kind kind, const Vec3& parameters) {
   const double u = parameters[0];
@@ -28,12 +28,12 @@ std::array<Vec3, 4> local_corners(Kind kind, const Cell& cell) {
 }
 
 /// Appends a side of the box, cut to the bounds along the other axes.
-void add_side(std::vector<Patch>& patches, const Cell& box, std::size_t side, const Cell& bounds,
-              std::size_t dimension) {
+void add_side(std::vector<SurfacePatch>& patches, const Cell& box, std::size_t side,
+              const Cell& bounds, std::size_t dimension) {
   const std::size_t axis = side / 2;
   const bool upper = side % 2 == 1;
   const Cell cut = intersection(box, bounds);
-  Patch patch{.kind = Kind::flat, .origin = cut.lo, .frame = {}, .area = 1, .side = side};
+  SurfacePatch patch{.kind = Kind::flat, .origin = cut.lo, .frame = {}, .area = 1, .side = side};
   patch.origin[axis] = upper ? box.hi[axis] : box.lo[axis];
   patch.frame[2][axis] = upper ? 1 : -1;
   for (std::size_t i = 0, parameter = 0; i < dimension; ++i) {
@@ -44,15 +44,15 @@ void add_side(std::vector<Patch>& patches, const Cell& box, std::size_t side, co
   if (patch.area > 0 && std::isfinite(patch.origin[axis])) patches.push_back(patch);
 }
 
-std::vector<Patch> surface(const Cell& box, const Cell& bounds, std::size_t dimension) {
-  std::vector<Patch> patches;
+std::vector<SurfacePatch> surface(const Cell& box, const Cell& bounds, std::size_t dimension) {
+  std::vector<SurfacePatch> patches;
   for (std::size_t side = 0; side < 2 * dimension; ++side) {
     add_side(patches, box, side, bounds, dimension);
   }
   return patches;
 }
 
-std::vector<Patch> surface(const Sphere& sphere, const Cell&, std::size_t dimension) {
+std::vector<SurfacePatch> surface(const Sphere& sphere, const Cell&, std::size_t dimension) {
   const double r = sphere.radius;
   const Vec3 x{r, 0, 0};
   const Vec3 y{0, r, 0};
@@ -61,7 +61,7 @@ std::vector<Patch> surface(const Sphere& sphere, const Cell&, std::size_t dimens
           {Kind::dome, sphere.center, {x, y, Vec3{0, 0, r}}, 2 * pi * r * r}};
 }
 
-std::vector<Patch> surface(const Rod& rod, const Cell&, std::size_t) {
+std::vector<SurfacePatch> surface(const Rod& rod, const Cell&, std::size_t) {
   const double r = rod.radius;
   const Vec3 first = r * rod.frame[0];
   const Vec3 second = r * rod.frame[1];
@@ -71,11 +71,11 @@ std::vector<Patch> surface(const Rod& rod, const Cell&, std::size_t) {
           {Kind::disc, rod.base + rod.length * axis, {first, second, axis}, pi * r * r}};
 }
 
-std::vector<Patch> surface(const Prism& prism, const Cell& bounds, std::size_t dimension) {
-  std::vector<Patch> patches;
+std::vector<SurfacePatch> surface(const Prism& prism, const Cell& bounds, std::size_t dimension) {
+  std::vector<SurfacePatch> patches;
   add_side(patches, prism.bounds, 4, bounds, dimension);
   add_side(patches, prism.bounds, 5, bounds, dimension);
-  for (Patch& cap : patches) cap.overhangs = true;
+  for (SurfacePatch& cap : patches) cap.overhangs = true;
 
   const Cell cut = intersection(prism.bounds, bounds);
   const double height = cut.size()[2];
@@ -92,31 +92,31 @@ std::vector<Patch> surface(const Prism& prism, const Cell& bounds, std::size_t d
 
 }  // namespace
 
-Vec3 Patch::position(const Vec3& parameters) const {
+Vec3 SurfacePatch::position(const Vec3& parameters) const {
   return origin + combine(frame, local(kind, parameters));
 }
 
-Vec3 Patch::normal(const Vec3& parameters) const {
+Vec3 SurfacePatch::normal(const Vec3& parameters) const {
   if (kind == Kind::flat || kind == Kind::disc) return frame[2];
   Vec3 radial = local(kind, parameters);
   if (kind == Kind::tube) radial[2] = 0;
   return normalized(combine(frame, radial));
 }
 
-std::vector<Cell> Patch::monotonic_cells() const {
+std::vector<Cell> SurfacePatch::monotonic_cells() const {
   if (kind == Kind::flat) return {unit_cell};
   std::vector<Cell> quarters;
   for (const double u : {0.0, 0.25, 0.5, 0.75}) quarters.push_back({{u, 0, 0}, {u + 0.25, 1, 1}});
   return quarters;
 }
 
-std::array<Vec3, 4> Patch::corners(const Cell& parameters) const {
+std::array<Vec3, 4> SurfacePatch::corners(const Cell& parameters) const {
   auto points = local_corners(kind, parameters);
   for (Vec3& point : points) point = origin + combine(frame, point);
   return points;
 }
 
-Cell Patch::enclosure(const Cell& parameters) const {
+Cell SurfacePatch::enclosure(const Cell& parameters) const {
   const auto points = local_corners(kind, parameters);
   Cell range = around(points[0]);
   for (const Vec3& point : points) range = hull(range, around(point));
@@ -124,7 +124,8 @@ Cell Patch::enclosure(const Cell& parameters) const {
                 combine({abs(frame[0]), abs(frame[1]), abs(frame[2])}, 0.5 * range.size()));
 }
 
-std::vector<Patch> patches_of(const Solid& solid, const Cell& bounds, std::size_t dimension) {
+std::vector<SurfacePatch> patches_of(const Solid& solid, const Cell& bounds,
+                                     std::size_t dimension) {
   return std::visit([&](const auto& form) { return surface(form, bounds, dimension); }, solid.form);
 }
 

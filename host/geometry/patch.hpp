@@ -14,7 +14,7 @@ namespace scvhost {
 ///   tube  (cos a, sin a, v)               a circle in 2-D
 ///   disc  sqrt(v) (cos a, sin a, 0)
 ///   dome  (s cos a, s sin a, 1 - v)       s^2 = v (2 - v): Archimedes' map of a hemisphere
-struct Patch {
+struct SurfacePatch {
   enum class Kind { flat, tube, disc, dome };
 
   Kind kind;
@@ -36,6 +36,6 @@ struct Patch {
 };
 
 /// The solid's surface, less some of what lies beyond `bounds`.
-std::vector<Patch> patches_of(const Solid& solid, const Cell& bounds, std::size_t dimension);
+std::vector<SurfacePatch> patches_of(const Solid& solid, const Cell& bounds, std::size_t dimension);
 
 }  // namespace scvhost

@@ -1,0 +1,21 @@
+# No two headers of the host define one type. The linker would merge the two, in silence, in every
+# template that takes them, and std::vector of one would copy its items as the other.
+file(GLOB_RECURSE headers ${FOLDER}/*.hpp)
+if(NOT headers)
+  message(FATAL_ERROR "no headers in ${FOLDER}")
+endif()
+
+foreach(header ${headers})
+  file(STRINGS ${header} lines REGEX "^(namespace|struct|class|enum class) .*{")
+  foreach(line IN LISTS lines)
+    if(line MATCHES "^namespace ([A-Za-z_:]*)")
+      set(namespace ${CMAKE_MATCH_1})
+    elseif(line MATCHES "(struct|class) ([A-Za-z0-9]+) ")
+      set(type ${namespace}::${CMAKE_MATCH_2})
+      if(DEFINED ${type})
+        message(SEND_ERROR "${type} is defined in ${${type}} and in ${header}")
+      endif()
+      set(${type} ${header})
+    endif()
+  endforeach()
+endforeach()
