@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <set>
-#include <unordered_set>
 
 #include "host/base/error.hpp"
 #include "host/expr/callable.hpp"
@@ -75,10 +74,11 @@ void Graph::grow_buckets() {
 
 Exprs postorder(std::span<const Expr> roots, const std::function<bool(Expr)>& is_leaf) {
   Exprs order;
-  std::unordered_set<std::uint32_t> seen;
+  std::vector<bool> seen(roots.empty() ? 0 : std::ranges::max(roots).id + 1);
   std::vector<std::pair<Expr, std::size_t>> path;  // A node, and its next operand
   const auto enter = [&](Expr expr) {
-    if (!seen.insert(expr.id).second) return;
+    if (seen[expr.id]) return;
+    seen[expr.id] = true;
     path.emplace_back(expr, is_leaf && is_leaf(expr) ? expr->args.size() : 0);
   };
   for (const Expr root : roots) {

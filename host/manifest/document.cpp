@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t max_bytes = 4 << 20;
 constexpr std::size_t max_depth = 32;
-constexpr std::size_t max_keys = 5'000;
+constexpr std::size_t max_keys = 5'000, max_keys_in_all = 100'000;
 
 /// Follows the parser, to name the place of a repeated key, which JSON itself would let pass.
 class KeyTracker {
@@ -46,6 +46,7 @@ class KeyTracker {
     Level& level = levels_.back();
     level.step = (levels_.size() > 1 ? "." : "") + key;
     if (level.keys.size() == max_keys) throw InputError("an object has over {} keys.", max_keys);
+    if (++keys_ > max_keys_in_all) throw InputError("it has over {} keys.", max_keys_in_all);
     if (level.keys.insert(key).second) return;
     std::string path;
     for (const Level& each : levels_) path += each.step;
@@ -53,6 +54,7 @@ class KeyTracker {
   }
 
   std::vector<Level> levels_;
+  std::size_t keys_ = 0;
 };
 
 Json parse_json(std::string_view text, bool throwing) {

@@ -41,8 +41,8 @@ Registry load_plugins(const Entry& manifest) {
 
 Solver::Solver(const Entry& manifest)
     : registry_(load_plugins(checked(manifest))),
-      problem_(read_problem(manifest, registry_)),
-      settings_(read_settings(manifest, registry_, problem_)),
+      problem_(manifest.blame([&] { return read_problem(manifest, registry_); })),
+      settings_(manifest.blame([&] { return read_settings(manifest, registry_, problem_); })),
       reference_(read_reference(manifest["reference"], problem_)),
       task_(manifest.blame([&] {
         return std::make_unique<Marching>(problem_, settings_,
