@@ -13,6 +13,13 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
+set(SCV_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+if(SCV_SANITIZE)
+  add_compile_options(-fsanitize=${SCV_SANITIZE} -fno-sanitize-recover=all -O1 -g1
+                      -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${SCV_SANITIZE})
+endif()
+
 find_path(BOOST_HEADERS boost/dll.hpp REQUIRED)
 
 add_subdirectory(sdk)

@@ -17,6 +17,9 @@ function(host_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+add_test(NAME type_names COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/host
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/type_names.cmake)
+
 add_subdirectory(geometry)
 add_subdirectory(io)
 add_subdirectory(dataset)
@@ -31,4 +34,8 @@ add_subdirectory(expr)
 add_subdirectory(plugins)
 add_subdirectory(sdk)
 add_subdirectory(engine)
+add_subdirectory(threads)
 add_subdirectory(bench)
+if(SCV_SANITIZE MATCHES fuzzer)
+  add_subdirectory(fuzz)
+endif()
