@@ -17,8 +17,8 @@ double seconds_of(const std::function<void()>& work) {
 double median_seconds(const std::function<void()>& work) {
   work();
   std::vector<double> times;
-  for (double spent = 0; times.size() < 3 || spent < 0.5; spent += times.back())
-    times.push_back(seconds_of(work));
+  double spent = 0;
+  while (times.size() < 3 || spent < 0.5) spent += times.emplace_back(seconds_of(work));
   std::ranges::sort(times);
   return times[times.size() / 2];
 }
