@@ -90,6 +90,7 @@ TEST_CASE_FIXTURE(Disk, "with no room anywhere, the last checkpoint stays") {
 TEST_CASE_FIXTURE(Disk, "a full or read-only disk stops a run at once, and keeps an older file") {
   if (!is_there()) return;
   run(wave, "done");
+  const std::string program = command(wave, "", {})[0];
   REQUIRE(shell("mkdir disk/empty; echo old >disk/u.csv").status == 0);
   for (const auto& [script, cause] :
        {std::pair(fill, "No space left on device"), {protect, "Read-only file system"}}) {
@@ -100,8 +101,8 @@ TEST_CASE_FIXTURE(Disk, "a full or read-only disk stops a run at once, and keeps
       CHECK(exit.log == Contains(cause));
       CHECK(exit.log != Contains("training on"));
     }
-    const Exit exit = finish({SCV_BUILD_DIR "/bin/scvhost", "predict", "done",
-                              write("x.csv", "x\n1\n"), "--out", "disk/u.csv"});
+    const Exit exit =
+        finish({program, "predict", "done", write("x.csv", "x\n1\n"), "--out", "disk/u.csv"});
     CHECK(exit.status == 2);
     CHECK(exit.log == Contains(cause));
     CHECK(shell("cat disk/u.csv").out == "old\n");

@@ -6,6 +6,7 @@
 #include "host/manifest/document.hpp"
 #include "host/problem/problem.hpp"
 
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t most);
 
 namespace scvhost {
