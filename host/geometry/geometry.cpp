@@ -64,6 +64,15 @@ bool on_a_wall(const std::vector<Axis>& box, const BoundaryPoint& point) {
   return leaves;
 }
 
+/// Points are shared by measure, so sums and multiples of measures must not overflow.
+void require_measurable(const std::vector<Face>& faces) {
+  for (const auto& [name, measure] : faces) {
+    if (measure > 1e-290 && measure < 1e290) continue;
+    throw InputError("the face {} is too large or too small to compute with. Change the units.",
+                     name);
+  }
+}
+
 }  // namespace
 
 struct Geometry::Carving {
@@ -73,6 +82,7 @@ struct Geometry::Carving {
 
 Geometry::Geometry(std::vector<Axis> box, std::vector<Shape> shapes)
     : box_(std::move(box)), bounds_(box_), shapes_(std::move(shapes)), faces_(faces_of(box_)) {
+  require_measurable(faces_);
   if (shapes_.empty()) return;
   if (box_.size() > 3) {
     throw InputError("shapes need at most 3 space coordinates, but there are {}", box_.size());
@@ -88,6 +98,7 @@ Geometry::Geometry(std::vector<Axis> box, std::vector<Shape> shapes)
     }
   }
   carve();
+  require_measurable(faces_);
 }
 
 void Geometry::carve() {

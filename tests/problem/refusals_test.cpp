@@ -24,6 +24,8 @@ TEST_CASE("faults in the domain and the geometry") {
       {square, {"domain={}"}, "domain: give the coordinates' ranges"},
       {square, {"domain.x=[1, 0]"}, "domain.x: expected [min, max], with min < max."},
       {square, {"domain.x=[-1e308, 1e308]"}, "domain.x: "},
+      {square, {"domain.y=[-1e308, 1]"}, "domain: the face x_min is too large or too small"},
+      {square, {"domain.y=[0, 1e-200]", "domain.z=[0, 1e-200]"}, "the face x_min is too large or"},
       {square, {"domain.pi=[0, 1]"}, "domain: "},
       {square, {"parameters.x=[0, 1]"}, "twice"},
       {square, {"time=z"}, "time: no coordinate \"z\""},
