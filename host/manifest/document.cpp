@@ -13,25 +13,39 @@ namespace {
 
 constexpr std::size_t max_bytes = 4 << 20;
 constexpr std::size_t max_depth = 32;
-constexpr std::size_t max_keys = 5'000, max_keys_in_all = 100'000;
+constexpr std::size_t max_keys = 5'000;
 
-/// Follows the parser, to name the place of a repeated key, which JSON itself would let pass.
-class KeyTracker {
+/// A first pass, which builds nothing. It holds the text to the limits, and names the place of a
+/// repeated key, which JSON itself would let pass. The parser's own callback could do the same, but
+/// then it takes quadratic time over a list of objects.
+class KeyTracker final : public nlohmann::json_sax<Json> {
  public:
-  bool operator()(int /*depth*/, Json::parse_event_t event, const Json& parsed) {
-    using enum Json::parse_event_t;
-    if (event == key) {
-      note_key(parsed.get<std::string>());
-    } else if (event == object_end || event == array_end) {
-      levels_.pop_back();
-    } else {
-      if (!levels_.empty() && levels_.back().is_list) {
-        levels_.back().step = fmt::format("[{}]", levels_.back().items++);
-      }
-      if (event != value) levels_.push_back({.is_list = event == array_start});
-      if (levels_.size() > max_depth) throw InputError("it nests over {} levels deep.", max_depth);
-    }
-    return true;
+  bool null() override { return item(); }
+  bool boolean(bool) override { return item(); }
+  bool number_integer(number_integer_t) override { return item(); }
+  bool number_unsigned(number_unsigned_t) override { return item(); }
+  bool number_float(number_float_t, const string_t&) override { return item(); }
+  bool string(string_t&) override { return item(); }
+  bool binary(binary_t&) override { return item(); }
+  bool start_object(std::size_t) override { return enter(false); }
+  bool start_array(std::size_t) override { return enter(true); }
+  bool end_object() override { return leave(); }
+  bool end_array() override { return leave(); }
+
+  /// The second pass reports it.
+  bool parse_error(std::size_t, const std::string&, const Json::exception&) override {
+    return false;
+  }
+
+  bool key(string_t& name) override {
+    Level& level = levels_.back();
+    level.key = name;
+    if (level.keys.size() == max_keys) throw InputError("an object has over {} keys.", max_keys);
+    if (level.keys.insert(name).second) return true;
+    std::string path;
+    for (const Level& each : levels_)
+      path += each.is_list ? fmt::format("[{}]", each.items - 1) : "." + each.key;
+    throw InputError("{}: this key is given twice.", path.substr(path[0] == '.' ? 1 : 0));
   }
 
  private:
@@ -39,26 +53,34 @@ class KeyTracker {
     bool is_list = false;
     std::size_t items = 0;
     std::set<std::string> keys;
-    std::string step;
+    std::string key;
   };
 
-  void note_key(const std::string& key) {
-    Level& level = levels_.back();
-    level.step = (levels_.size() > 1 ? "." : "") + key;
-    if (level.keys.size() == max_keys) throw InputError("an object has over {} keys.", max_keys);
-    if (++keys_ > max_keys_in_all) throw InputError("it has over {} keys.", max_keys_in_all);
-    if (level.keys.insert(key).second) return;
-    std::string path;
-    for (const Level& each : levels_) path += each.step;
-    throw InputError("{}: this key is given twice.", path);
+  bool item() {
+    if (!levels_.empty()) ++levels_.back().items;
+    return true;
+  }
+
+  bool enter(bool is_list) {
+    if (levels_.size() == max_depth) throw InputError("it nests over {} levels deep.", max_depth);
+    item();
+    levels_.push_back({is_list});
+    return true;
+  }
+
+  bool leave() {
+    levels_.pop_back();
+    return true;
   }
 
   std::vector<Level> levels_;
-  std::size_t keys_ = 0;
 };
 
 Json parse_json(std::string_view text, bool throwing) {
-  return Json::parse(text, KeyTracker(), throwing, /*ignore_comments=*/true);
+  KeyTracker tracker;
+  Json::sax_parse(text, &tracker, Json::input_format_t::json, /*strict=*/true,
+                  /*ignore_comments=*/true);
+  return Json::parse(text, nullptr, throwing, /*ignore_comments=*/true);
 }
 
 /// The member or item of `parent` that `step` names, made if it is a new key.

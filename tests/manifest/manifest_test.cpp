@@ -39,9 +39,9 @@ TEST_CASE("limits: size, depth and keys") {
   std::string keys = "{";
   for (int k = 0; k <= 5000; ++k) keys += fmt::format("\"k{}\": 0,", k);
   CHECK(refused(keys + "\"z\": 0}") == Contains("over 5000 keys"));
-  std::string objects = "[";
-  for (int k = 0; k <= 100'000; ++k) objects += R"({"k": 0},)";
-  CHECK(refused(objects) == Contains("over 100000 keys"));
+  std::string objects = R"({"a": [)";
+  for (int k = 0; k < 100'000; ++k) objects += "{},";
+  CHECK(refused(objects + R"({"k": 0, "k": 0}]})") == Contains(" a[100000].k: this key is given"));
   const Scratch scratch;
   const auto file = scratch.write("big.json", "{}" + std::string(4 << 20, ' '));
   CHECK(refusal_of([&] { read_manifest(file); }) == Contains("may have 4 MiB"));
