@@ -36,7 +36,7 @@ Marching::Marching(const Problem& problem, const Settings& settings,
     fit_->check_start();
     return;
   }
-  const Scales scales = settings.automatic ? infer_scales(problem) : unit_scales(problem);
+  const Scales scales = settings.automatic ? settings.inferred : unit_scales(problem);
   if ((settings.windows || (settings.automatic && settings.open_ended)) && can_march(problem)) {
     const auto [start, end] = open_times();
     const double length = settings.windows ? (end - start) / static_cast<double>(*settings.windows)
@@ -44,7 +44,7 @@ Marching::Marching(const Problem& problem, const Settings& settings,
                                                  scales.wavenumbers[*problem.domain.time];
     marches_ = settings.windows ? *settings.windows > 1
                                 : end - start > fewest_windows(problem.domain) * length;
-    if (marches_) begin({start, start + length});
+    if (marches_) begin({start, start + length}, {});
   }
   if (!marches_) fit_ = std::make_unique<Fit>(*open_, settings, scales, settings.network.hidden);
   fit_->check_start();
@@ -59,28 +59,26 @@ bool Marching::is_complete() const {
   return !marches_ || open_times().max == whole_.domain.coordinates[*whole_.domain.time].max;
 }
 
-void Marching::open(Range times) {
-  fit_.reset();
-  open_ = std::make_shared<Problem>(
-      within(whole_, times, closed_.empty() ? nullptr : closed_.back().solution));
+std::shared_ptr<const Problem> Marching::window(Range times, const Solved& earlier) const {
+  return std::make_shared<Problem>(within(whole_, times, earlier.solution));
 }
 
-void Marching::begin(Range times) {
+/// The open window is given up only once the next one stands, since setting that up may fail.
+void Marching::begin(Range times, const Solved& earlier) {
+  const bool is_last = closed_.size() + (earlier.problem == open_ ? 2 : 1) == most_windows;
   // What would be left after this window joins it, if that is little.
   const double end = whole_.domain.coordinates[*whole_.domain.time].max;
-  if (end - times.max < (times.max - times.min) / 4 || closed_.size() + 1 == most_windows)
-    times.max = end;
-  open(times);
-  spdlog::debug("window {} from {:g} to {:g}", closed_.size() + 1, times.min, times.max);
-  Scales scales = settings_.automatic ? infer_scales(*open_) : unit_scales(*open_);
+  if (end - times.max < (times.max - times.min) / 4 || is_last) times.max = end;
+  spdlog::debug("window from {:g} to {:g}", times.min, times.max);
+  const std::shared_ptr<const Problem> next = window(times, earlier);
+  Scales scales = settings_.automatic ? infer_scales(*next) : unit_scales(*next);
   std::vector<std::size_t> hidden = settings_.network.hidden;
-  if (settings_.automatic && !closed_.empty()) {
-    const auto& [approximation, parameters] = *closed_.back().solution;
-    scales =
-        continued_scales(*open_, scales, *closed_.back().problem, approximation.trial(parameters));
-    hidden = approximation.hidden;
+  if (settings_.automatic && earlier.solution) {
+    scales = continued_scales(*next, scales, earlier.motion);
+    hidden = earlier.solution->approximation.hidden;
   }
-  fit_ = std::make_unique<Fit>(*open_, settings_, std::move(scales), std::move(hidden));
+  fit_ = std::make_unique<Fit>(*next, settings_, std::move(scales), std::move(hidden));
+  open_ = next;
 }
 
 Solved Marching::solved(const Snapshot& snapshot) const {
@@ -89,26 +87,31 @@ Solved Marching::solved(const Snapshot& snapshot) const {
                      snapshot.parameters)};
 }
 
+Solved Marching::closed(const Snapshot& snapshot) const {
+  Solved window = solved(snapshot);
+  window.motion = motion_of(*open_, snapshot.scales, window.solution->trial());
+  return window;
+}
+
 /// Moves on from a window that has had its turn. False if there is nowhere to go.
 bool Marching::advance(const Review& found) {
   const auto [start, end] = open_times();
   if (!settings_.windows && found.residual > poor_residual && retries_ < most_retries) {
     ++retries_;
-    begin({start, start + (end - start) / 3});
+    begin({start, start + (end - start) / 3}, closed_.empty() ? Solved{} : closed_.back());
     return true;
   }
   if (is_complete()) return false;
   const bool was_easy = 3 * fit_->reviews() <= window_reviews;
-  closed_.push_back(solved(fit_->result()));
-  const auto& [approximation, parameters] = *closed_.back().solution;
+  const Solved done = closed(fit_->result());
   const double rate =
-      continued_scales(*open_, approximation.scales, *open_, approximation.trial(parameters))
-          .wavenumbers[*whole_.domain.time];
+      continued_scales(*open_, unit_scales(*open_), done.motion).wavenumbers[*whole_.domain.time];
   const double fitting = window_radians(whole_.domain) / (rate * (end - start));
   const double growth =
       settings_.windows ? 1 : std::clamp(was_easy ? 2 * fitting : fitting, 1.0, most_lengthening);
+  begin({end, end + growth * (end - start)}, done);
+  closed_.push_back(done);
   retries_ = 0;
-  begin({end, end + growth * (end - start)});
   return true;
 }
 
@@ -142,7 +145,7 @@ State Marching::save() const {
   nest(state, "open", fit_->save());
   if (!marches_) return state;
   std::vector<double> ends;
-  for (const auto& [problem, solution] : closed_) {
+  for (const auto& [problem, solution, motion] : closed_) {
     const Approximation& approximation = solution->approximation;
     nest(state, fmt::format("window_{}", ends.size()),
          save_snapshot({approximation.hidden, approximation.scales, solution->parameters}));
@@ -157,10 +160,11 @@ State Marching::save() const {
 void Marching::load(const State& state) {
   if (marches_) {
     const std::vector<double> ends = to_vector(state.at("ends"));
-    open({open_times().min, ends.at(0)});
+    fit_.reset();
+    open_ = window({open_times().min, ends.at(0)}, {});
     for (std::size_t w = 1; w < ends.size(); ++w) {
-      closed_.push_back(solved(load_snapshot(nested(state, fmt::format("window_{}", w - 1)))));
-      open({ends[w - 1], ends[w]});
+      closed_.push_back(closed(load_snapshot(nested(state, fmt::format("window_{}", w - 1)))));
+      open_ = window({ends[w - 1], ends[w]}, closed_.back());
     }
     retries_ = state.at("retries").item<std::int64_t>();
     const Snapshot current = load_snapshot(nested(state, "open.current"));

@@ -9,6 +9,7 @@ namespace scvhost {
 struct Solved {
   std::shared_ptr<const Problem> problem;
   std::shared_ptr<const Handover> solution;
+  Motion motion;  ///< Of a closed window
 };
 
 /// The task of solving a problem: one Fit, or one for each window of time in turn.
@@ -38,9 +39,10 @@ class Marching final : public Task {
 
  private:
   Range open_times() const;
-  void open(Range times);
-  void begin(Range times);
+  std::shared_ptr<const Problem> window(Range times, const Solved& earlier) const;
+  void begin(Range times, const Solved& earlier);
   Solved solved(const Snapshot& snapshot) const;
+  Solved closed(const Snapshot& snapshot) const;
   bool advance(const Review& found);
 
   const Problem& whole_;

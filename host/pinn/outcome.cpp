@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/optimize/optimizers.hpp"
 #include "host/pinn/marching.hpp"
 
 namespace scvhost {
 namespace {
+
+/// The verdict's look ahead costs about one more check's training, and some seconds at most.
+constexpr std::size_t steps_ahead = 10, most_parameters_ahead = 3000;
 
 Model assemble(const Problem& problem, const Settings& settings,
                const std::vector<Solved>& windows) {
@@ -24,10 +28,6 @@ Model assemble(const Problem& problem, const Settings& settings,
   return model;
 }
 
-Trial trial_of(const Handover& solution) {
-  return solution.approximation.trial(solution.parameters);
-}
-
 /// Training stops at the parameters that gave the fault, so it shows again on the same points.
 std::string where_not_finite(const Marching& task, std::size_t steps) {
   const Solved last = task.windows(false).back();
@@ -38,7 +38,7 @@ std::string where_not_finite(const Marching& task, std::size_t steps) {
   for (std::size_t t = 0; t < last.problem->terms.size(); ++t) {
     const Term& term = last.problem->terms[t];
     const Columns& points = task.fit().points()[t];
-    for (const Column& values : trial_of (*last.solution)(term, real_parts(term), points)) {
+    for (const Column& values : last.solution->trial()(term, real_parts(term), points)) {
       const auto fault = std::ranges::find_if(values, [](double v) { return !std::isfinite(v); });
       if (fault == values.end()) continue;
       return fmt::format("the term \"{}\" is not finite at {},{}", term.name,
@@ -48,18 +48,39 @@ std::string where_not_finite(const Marching& task, std::size_t steps) {
   return "the loss or its gradient overflowed" + remedy;
 }
 
-Evidence evidence_of(const std::vector<Solved>& windows, const std::vector<Solved>& checks,
+/// The open window after some steps of Levenberg-Marquardt on other points. The run keeps none.
+Trial trained_further(const Marching& task, const Settings& settings, const Handover& solution) {
+  Collocation collocation(task.open_problem(), settings, solution.approximation,
+                          task.fit().term_scales(), task.fit().counts());
+  at::Tensor x = to_tensor(solution.parameters).to(at::Device(settings.engine.device));
+  collocation.draw(1, x);
+  const std::unique_ptr<Optimizer> optimizer = make_levenberg_marquardt();
+  for (std::size_t k = 0; k < steps_ahead; ++k) {
+    if (optimizer->step(collocation.engine(), x).stalled) break;
+  }
+  return solution.approximation.trial(to_vector(x));
+}
+
+Course course_of(const Marching& task, const Settings& settings, const Handover& solution,
+                 StopReason reason, const std::vector<Solved>& checks) {
+  Course course;
+  for (const Solved& check : checks) course.recent.push_back(check.solution->trial());
+  const bool is_cut_short = reason != StopReason::converged && reason != StopReason::stalled &&
+                            reason != StopReason::not_finite && reason != StopReason::interrupted;
+  if (is_cut_short && solution.parameters.size() <= most_parameters_ahead)
+    course.look_ahead = [&] { return trained_further(task, settings, solution); };
+  return course;
+}
+
+Evidence evidence_of(const std::vector<Solved>& windows, const Course& course_of_last,
                      const Settings& settings) {
   Evidence all;
   for (const Solved& window : windows) {
-    std::vector<Trial> recent;
-    if (&window == &windows.back()) {
-      for (const Solved& check : checks) recent.push_back(trial_of(*check.solution));
-    }
     // Without `auto` the scales are all one, and say nothing of the fields' sizes.
     const Scales scales =
         settings.automatic ? window.solution->approximation.scales : infer_scales(*window.problem);
-    merge(all, examine(*window.problem, scales, trial_of(*window.solution), recent,
+    merge(all, examine(*window.problem, scales, window.solution->trial(),
+                       &window == &windows.back() ? course_of_last : Course{},
                        seed_for(settings.seed, Purpose::verdict)));
   }
   return all;
@@ -101,7 +122,9 @@ Outcome outcome_of(const Problem& problem, const Settings& settings, const March
                                  steps, fault.what()));
   }
   try {
-    outcome.evidence = evidence_of(windows, task.latest_checks(), settings);
+    const std::vector<Solved> checks = task.latest_checks();
+    outcome.evidence = evidence_of(
+        windows, course_of(task, settings, *windows.back().solution, reason, checks), settings);
   } catch (const OutOfRange& fault) {
     doubts.emplace_back(fault.what());
     return outcome;

@@ -48,7 +48,7 @@ std::vector<std::optional<double>> read_frequencies(const Entry& entry, const Na
 }
 
 NetworkSettings read_network(const Entry& entry, const Registry& registry, const Problem& problem,
-                             Names& plugins) {
+                             const Scales& inferred, Names& plugins) {
   entry.allow({"type", "hidden", "activation", "embedding", "frequency", "imaginary_residual"});
   NetworkSettings network{
       entry["type"].or_text("complex").choice("network type", {"complex", "real"}) == 0};
@@ -62,8 +62,8 @@ NetworkSettings read_network(const Entry& entry, const Registry& registry, const
       entry["hidden"].fail("give 1 to {} widths.", max_depth);
   }
 
-  const Instance activation = instantiate(registry, Kind::activation,
-                                          entry["activation"].or_text(usual_activation(problem)));
+  entry["activation"].or_text(usual_activation(problem.domain, inferred.wavenumbers));
+  const Instance activation = instantiate(registry, Kind::activation, entry["activation"]);
   if (activation.plugin->has(SCV_FLAG_WHOLE) && !network.is_complex) {
     entry["activation"].fail(
         "\"{}\" is a function of a complex value, and the network is real. Choose a split "
@@ -233,11 +233,14 @@ Settings read_settings(const Entry& manifest, const Registry& registry, const Pr
     sampling["adaptive"].set_json(automatic ? R"("rad")" : "null");
 
   Names plugins = problem.plugins;
-  Settings settings{.automatic = automatic,
-                    .seed = manifest["seed"].or_number(0).count(0, std::size_t{1} << 53),
-                    .network = read_network(manifest["network"], registry, problem, plugins),
-                    .sampling = read_sampling(sampling, "lhs", registry, plugins),
-                    .plugins = plugins};
+  const Scales inferred = infer_scales(problem);
+  Settings settings{
+      .automatic = automatic,
+      .seed = manifest["seed"].or_number(0).count(0, std::size_t{1} << 53),
+      .inferred = inferred,
+      .network = read_network(manifest["network"], registry, problem, inferred, plugins),
+      .sampling = read_sampling(sampling, "lhs", registry, plugins),
+      .plugins = plugins};
   settings.engine = read_engine(manifest, called_in_steps(problem, settings.network));
   read_samplers(sampling, registry, problem, settings);
   read_training(manifest, problem, settings);

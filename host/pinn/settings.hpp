@@ -3,7 +3,7 @@
 
 #include "host/engine/options.hpp"
 #include "host/model/network.hpp"
-#include "host/problem/problem.hpp"
+#include "host/problem/scales.hpp"
 #include "host/train/plan.hpp"
 
 namespace scvhost {
@@ -32,6 +32,7 @@ struct Sampling {
 struct Settings {
   bool automatic;  ///< Scaling, balancing, growth, windows, and keeping the best model
   std::uint64_t seed;
+  Scales inferred;  ///< For the whole problem, whether or not it is trained with them
   EngineOptions engine;
   NetworkSettings network;
   Sampling sampling;

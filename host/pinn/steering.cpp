@@ -51,9 +51,7 @@ std::vector<std::size_t> grown_widths(std::vector<std::size_t> widths) {
   return widths;
 }
 
-std::string usual_activation(const Problem& problem) {
-  const Domain& domain = problem.domain;
-  const std::vector<double> wavenumbers = infer_scales(problem).wavenumbers;
+std::string usual_activation(const Domain& domain, std::span<const double> wavenumbers) {
   for (std::size_t k = 0; k < wavenumbers.size(); ++k) {
     // Diffusion gives a high rate too, and no oscillation, so a field in space needs a higher one.
     const double two_waves = domain.time == k && !domain.space.empty() ? 40 : 12;

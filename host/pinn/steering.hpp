@@ -12,7 +12,7 @@ std::vector<std::size_t> first_widths(const Problem& problem, bool is_complex);
 std::vector<std::size_t> grown_widths(std::vector<std::size_t> widths);
 
 /// The sine where the solution oscillates, and otherwise tanh, which forms fronts more readily.
-std::string usual_activation(const Problem& problem);
+std::string usual_activation(const Domain& domain, std::span<const double> wavenumbers);
 
 /// For a solution that turns through `radians` over half the range of a coordinate.
 double first_layer_frequency(double radians);

@@ -21,6 +21,9 @@ constexpr double least_amplitude = 0.02;
 constexpr double small_residual = 1e-5, large_residual = 3e-2, settled_drift = 3e-3;
 constexpr double settled_unknown = 1e-2;
 
+/// A look ahead replaces the look back if it leaves under this share of the error.
+constexpr double most_left = 2.0 / 3;
+
 /// With no checks to compare, the drift is taken to be this many times the residual.
 constexpr double unwatched_drift = 3;
 
@@ -94,10 +97,10 @@ TermCheck check_term(const Problem& problem, const Term& term, std::span<const d
   return check;
 }
 
-/// A solution at an earlier check, and the share of its residual that is left now.
-struct Earlier {
-  const Trial& solution;
-  double left;
+/// Another solution. The distance to it, times `factor`, estimates how far this one has yet to go.
+struct Neighbour {
+  Trial solution;
+  double factor;
 };
 
 double largest_relative(const std::vector<TermCheck>& terms) {
@@ -106,10 +109,30 @@ double largest_relative(const std::vector<TermCheck>& terms) {
   return largest;
 }
 
+/// An error falls more slowly than its residual, so what is left of it is taken to be twice the
+/// residual's share. Looking back is a long extrapolation after a steep fall, and blind to one that
+/// is yet to come, so where the drift decides the verdict it is better to look ahead.
+std::vector<Neighbour> neighbours_on(const Course& course, double residual,
+                                     const std::function<double(const Trial&)>& residual_of) {
+  std::vector<Neighbour> neighbours;
+  for (const Trial& earlier : course.recent)
+    neighbours.push_back({earlier, std::min(1.0, 2 * residual / residual_of(earlier))});
+  if (!course.look_ahead || residual <= small_residual || is_worse(residual, large_residual))
+    return neighbours;
+  const Trial later = course.look_ahead();
+  const double left = 2 * residual_of(later) / residual;
+  const bool converges = left < most_left;
+  if (converges) {
+    for (Neighbour& earlier : neighbours) earlier.factor = 0;
+  }
+  neighbours.push_back({later, converges ? 1 / (1 - left) : 1});
+  return neighbours;
+}
+
 /// Compares each field of the term's region with what it was, and with its expected size.
 void check_fields(const Problem& problem, const Term& equation, const Scales& scales,
-                  const Trial& solution, std::span<const Earlier> recent, const Columns& points,
-                  Evidence& evidence) {
+                  const Trial& solution, std::span<const Neighbour> neighbours,
+                  const Columns& points, Evidence& evidence) {
   const Names floating = floating_fields(problem);
   for (const Field& field : problem.fields) {
     if (field.region.value_or(equation.locus.region) != equation.locus.region ||
@@ -124,14 +147,14 @@ void check_fields(const Problem& problem, const Term& equation, const Scales& sc
       evidence.collapsed = field.name;
     variation = std::max(variation, (problem.domain.regions.empty() ? least_amplitude : 1) * size);
     Drift& drift = field.region ? evidence.drift : evidence.unknown_drift;
-    for (const auto& [earlier, left] : recent) {
-      const Columns then = earlier(equation, field.parts(), points);
+    for (const auto& [neighbour, factor] : neighbours) {
+      const Columns then = neighbour(equation, field.parts(), points);
       Column moved(row_count(points));
       for (std::size_t p = 0; p < now.size(); ++p) {
         for (std::size_t n = 0; n < moved.size(); ++n)
           moved[n] = std::hypot(moved[n], now[p][n] - then[p][n]);
       }
-      const double relative = (field.region ? left : 1) * mean_distance(moved) / variation;
+      const double relative = (field.region ? factor : 1) * mean_distance(moved) / variation;
       if (relative > drift.relative)
         drift = {field.name, relative, problem.domain.describe(points, worst_of(moved))};
     }
@@ -153,7 +176,7 @@ Scales across_regions(const Problem& problem, Scales scales) {
 }  // namespace
 
 Evidence examine(const Problem& problem, const Scales& own_scales, const Trial& solution,
-                 std::span<const Trial> recent, std::uint64_t seed) {
+                 const Course& course, std::uint64_t seed) {
   const Scales scales = across_regions(problem, own_scales);
   const ResidualScales sizes =
       residual_scales(problem, {problem, scales, solution, least_amplitude});
@@ -176,17 +199,14 @@ Evidence examine(const Problem& problem, const Scales& own_scales, const Trial& 
     return checks;
   };
   Evidence evidence{check_terms(solution)};
-  std::vector<Earlier> earlier;
-  for (const Trial& trial : recent) {
-    // Twice the share, since an error falls more slowly than its residual.
-    earlier.push_back({trial, std::min(1.0, 2 * largest_relative(evidence.terms) /
-                                                largest_relative(check_terms(trial)))});
-  }
+  const std::vector<Neighbour> neighbours =
+      neighbours_on(course, largest_relative(evidence.terms),
+                    [&](const Trial& trial) { return largest_relative(check_terms(trial)); });
   for (std::size_t t = 0; t < points.size(); ++t) {
     if (problem.terms[t].role != Role::equation) continue;
-    check_fields(problem, problem.terms[t], scales, solution, earlier, points[t], evidence);
+    check_fields(problem, problem.terms[t], scales, solution, neighbours, points[t], evidence);
   }
-  if (recent.empty()) {
+  if (neighbours.empty()) {
     const TermCheck& worst = *std::ranges::max_element(evidence.terms, {}, &TermCheck::relative);
     evidence.drift = {problem.fields.front().name, unwatched_drift * worst.relative,
                       worst.worst_place};

@@ -17,8 +17,8 @@ struct TermCheck {
   std::string worst_residual, worst_place;
 };
 
-/// How far a field has yet to move, against how much it varies: how far it moved over the last
-/// checks, times the share of the residual that is left since.
+/// How far a field has yet to move, against how much it varies. It is estimated from how far the
+/// field moves between two solutions, and how much of the residual goes on the way.
 struct Drift {
   std::string field;
   double relative = 0;
@@ -33,9 +33,15 @@ struct Evidence {
   std::string collapsed;  ///< A field that is flat inside, though its conditions or data are not
 };
 
-/// `recent` are the solutions at the last checks of training.
+/// The way that training went.
+struct Course {
+  std::vector<Trial> recent;  ///< The solutions at its last checks
+  /// Trains a copy a little further. Absent where training was over, or that would cost too much.
+  std::function<Trial()> look_ahead;
+};
+
 Evidence examine(const Problem& problem, const Scales& own_scales, const Trial& solution,
-                 std::span<const Trial> recent, std::uint64_t seed);
+                 const Course& course, std::uint64_t seed);
 
 /// Keeps the worse of each finding, for the windows of one model.
 void merge(Evidence& all, const Evidence& window);

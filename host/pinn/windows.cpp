@@ -37,7 +37,7 @@ Term handover_term(const Problem& problem, const Term& initial, std::size_t regi
   term.locus = {{{.fixed = {{time, problem.domain.coordinates[time].min}}}}, std::nullopt, region};
   term.observed = carried.size();
   term.observe = [earlier, carried, plain = Term{{}, initial.block}](const Columns& points) {
-    return earlier->approximation.trial(earlier->parameters)(plain, carried, points);
+    return earlier->trial()(plain, carried, points);
   };
   return term;
 }

@@ -14,6 +14,8 @@ bool can_march(const Problem& problem);
 struct Handover {
   Approximation approximation;
   std::vector<double> parameters;
+
+  Trial trial() const { return approximation.trial(parameters); }
 };
 
 /// The problem from `times.min` to `times.max`. After the first window, the fields and as many time

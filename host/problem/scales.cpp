@@ -213,21 +213,31 @@ Scales revised_scales(const Problem& problem, const Scales& scales, const Trial&
   return revised;
 }
 
-Scales continued_scales(const Problem& problem, Scales inferred, const Problem& earlier,
-                        const Trial& trial) {
-  Sensitivity sensitivity(earlier, inferred, trial, 0);
-  inferred.wavenumbers = unit_scales(problem).wavenumbers;
-  for (const Field& field : earlier.fields) {
+Motion motion_of(const Problem& problem, const Scales& scales, const Trial& trial) {
+  Sensitivity sensitivity(problem, scales, trial, 0);
+  Motion motion{.wavenumbers = std::vector<double>(problem.domain.coordinates.size())};
+  for (const Field& field : problem.fields) {
     Exprs exprs{field.value.re};
-    for (const Expr x : earlier.coordinates()) exprs.push_back(differentiate(field.value.re, x));
+    for (const Expr x : problem.coordinates()) exprs.push_back(differentiate(field.value.re, x));
     const Columns values = sensitivity.inside(field, exprs);
     const double variation = mean_distance(values[0], mean_of(values[0]));
+    motion.variations.push_back(variation);
     if (!(variation > 0)) continue;
-    for (std::size_t k = 0; k < inferred.wavenumbers.size(); ++k) {
-      inferred.wavenumbers[k] =
-          std::max(inferred.wavenumbers[k], mean_distance(values[k + 1]) / variation);
+    for (std::size_t k = 0; k < motion.wavenumbers.size(); ++k) {
+      motion.wavenumbers[k] =
+          std::max(motion.wavenumbers[k], mean_distance(values[k + 1]) / variation);
     }
-    set_size(inferred, field, std::max(size_of(inferred, field), 1.5 * variation));
+  }
+  return motion;
+}
+
+Scales continued_scales(const Problem& problem, Scales inferred, const Motion& earlier) {
+  inferred.wavenumbers = unit_scales(problem).wavenumbers;
+  for (std::size_t k = 0; k < inferred.wavenumbers.size(); ++k)
+    inferred.wavenumbers[k] = std::max(inferred.wavenumbers[k], earlier.wavenumbers[k]);
+  for (std::size_t f = 0; f < problem.fields.size(); ++f) {
+    const Field& field = problem.fields[f];
+    set_size(inferred, field, std::max(size_of(inferred, field), 1.5 * earlier.variations[f]));
   }
   return inferred;
 }

@@ -41,8 +41,14 @@ Scales infer_scales(const Problem& problem);
 Scales revised_scales(const Problem& problem, const Scales& scales, const Trial& trial,
                       bool may_shrink);
 
+/// What a solution shows of itself.
+struct Motion {
+  std::vector<double> variations;   ///< Of each field
+  std::vector<double> wavenumbers;  ///< The highest among the fields, along each coordinate
+};
+Motion motion_of(const Problem& problem, const Scales& scales, const Trial& trial);
+
 /// For a window that follows another: `inferred`, with the wavenumbers that the earlier one showed.
-Scales continued_scales(const Problem& problem, Scales inferred, const Problem& earlier,
-                        const Trial& trial);
+Scales continued_scales(const Problem& problem, Scales inferred, const Motion& earlier);
 
 }  // namespace scvhost
