@@ -49,6 +49,8 @@ bool agrees(Op op, double found, double a, double b, double c) {
   const auto expected = static_cast<double>(static_cast<T>(compute(op, a, b, c)));
   if (std::isnan(expected)) return std::isnan(found);
   if (std::isinf(expected)) return found == expected;
+  // CUDA's hypot is good to two units in the last place, and so may round the largest number up.
+  if (op == Op::hypot && expected == Limits::max()) return found / expected > 0.999;
   // These two may overflow where exp does, a factor of two early.
   if ((op == Op::sinh || op == Op::cosh) && std::isinf(std::exp(static_cast<T>(std::abs(a))))) {
     return found / expected > 0.999;
