@@ -4,8 +4,9 @@ host_library(cli
   SOURCES run.cpp run_folder.cpp history.cpp progress_line.cpp predict.cpp plugin_list.cpp
           plugin_show.cpp plugin_new.cpp plugin_check.cpp child_process.cpp schema.cpp
           check.cpp understood.cpp fingerprint.cpp generate.cpp
-          sweep.cpp variants.cpp pictures.cpp solution_vtk.cpp survey.cpp
-  USES scvhost_pinn scvhost_report scvhost_generate PRIVATE spdlog::spdlog)
+          sweep.cpp variants.cpp pictures.cpp solution_vtk.cpp survey.cpp reference_check.cpp
+          pinn_subject.cpp operator_subject.cpp operator_pictures.cpp
+  USES scvhost_pinn scvhost_operator scvhost_report scvhost_generate PRIVATE spdlog::spdlog)
 target_link_libraries(scvhost_cli PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(scvhost_cli SYSTEM PRIVATE ${BOOST_HEADERS})
 ship(share/scvhost manifest.schema.json)

@@ -6,10 +6,10 @@
 #include <fstream>
 #include <sstream>
 
+#include "host/plugin/registry.hpp"
+
 namespace scvhost {
 namespace {
-
-using Facts = std::map<std::string, std::string>;
 
 constexpr std::string_view digest_mark = "xxh64 ";
 
@@ -35,15 +35,6 @@ void add_settings(const Entry& entry, Facts& facts) {
   }
 }
 
-/// The order of keys is otherwise free.
-void add_orders(const Problem& problem, Facts& facts) {
-  facts["the order of the coordinates"] = listed(names_of(problem.domain.coordinates));
-  facts["the order of the fields"] = listed(names_of(problem.fields));
-  facts["the order of the unknowns"] = listed(names_of(problem.constants));
-  for (const Term& term : problem.terms)
-    facts["the order of the residuals of " + term.name] = listed(names_of(term.residuals));
-}
-
 Facts parsed(const std::string& fingerprint) {
   Facts facts;
   std::istringstream lines(fingerprint);
@@ -53,15 +44,15 @@ Facts parsed(const std::string& fingerprint) {
 
 }  // namespace
 
-std::string fingerprint_of(const Entry& manifest, const Solver& solver) {
-  Facts facts;
+std::string fingerprint_of(const Entry& manifest, const Subject& subject) {
+  Facts facts = subject.facts();
   for (const std::string& key : manifest.keys()) {
     if (!position_of(key, {"stop", "threads", "plugins", "sweep"}))
       add_settings(manifest[key], facts);
   }
-  add_orders(solver.problem(), facts);
-  for (const Plugin& plugin : solver.registry().plugins()) {
-    if (!position_of(record_of(plugin), solver.settings().plugins)) continue;
+  const Names used = subject.plugins();
+  for (const Plugin& plugin : subject.registry().plugins()) {
+    if (!position_of(record_of(plugin), used)) continue;
     facts[fmt::format("the {} plugin {}", name_of(plugin.kind), plugin.name)] =
         digest_of(plugin.library.file);
   }

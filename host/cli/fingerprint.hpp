@@ -1,12 +1,12 @@
 // What a checkpoint belongs to: every setting but `stop`, and the bytes of each file and plugin.
 #pragma once
 
-#include "host/pinn/solver.hpp"
+#include "host/cli/subject.hpp"
 
 namespace scvhost {
 
-/// Lines of NAME, a tab and VALUE. The solver must have read the manifest, and filled it in.
-std::string fingerprint_of(const Entry& manifest, const Solver& solver);
+/// Lines of NAME, a tab and VALUE. The subject must have read the manifest, and filled it in.
+std::string fingerprint_of(const Entry& manifest, const Subject& subject);
 
 /// An InputError that lists what differs, if anything does.
 void refuse_changes(const std::string& saved, const std::string& present);

@@ -1,9 +1,7 @@
 #include "host/dataset/generate.hpp"
 
-#include <ATen/Parallel.h>
-
 #include "host/cli/commands.hpp"
-#include "host/pinn/solver.hpp"
+#include "host/engine/read_options.hpp"
 
 namespace scvhost {
 
@@ -13,8 +11,7 @@ ExitStatus generate_command(const GenerateArguments& arguments) {
   if (!dataset || dataset.block()["file"])
     dataset.fail(R"(expected a dataset plugin to generate from, such as {{"type": "darcy"}}.)");
   const Registry registry = load_plugins(manifest);
-  if (const Entry threads = manifest["threads"])
-    at::set_num_threads(static_cast<int>(threads.count(1, 1024)));
+  use_threads(manifest);
   const Instance instance = instantiate(registry, Kind::dataset, dataset);
   generate_dataset(instance, samples_of(instance), seed_of(instance), arguments.out);
   return done;

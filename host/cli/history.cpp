@@ -1,39 +1,21 @@
 #include "host/cli/history.hpp"
 
-#include <numeric>
+#include <algorithm>
 #include <sstream>
 
 #include "host/io/atomic_file.hpp"
 #include "host/io/csv_writer.hpp"
-#include "host/pinn/predictor.hpp"
 
 namespace scvhost {
-namespace {
 
-/// Errors along the way are estimates on this many points. The final ones use them all.
-constexpr std::size_t scored_points = 2000;
-
-}  // namespace
-
-History::History(const Solver& solver) : names{"step", "seconds", "loss"} {
-  for (const Term& term : solver.problem().terms) names.push_back("loss." + term.name);
-  for (const UnknownConstant& constant : solver.problem().constants) names.push_back(constant.name);
-  for (const Expectation& expectation : solver.reference().expectations)
-    names.push_back("error." + expectation.name);
+History::History(const Subject& subject) : names{"step", "seconds"} {
+  std::ranges::copy(subject.history_names(), std::back_inserter(names));
   columns.resize(names.size());
 }
 
-void History::record(const Solver& solver) {
-  const std::vector<double> losses = solver.losses();
-  std::vector row{static_cast<double>(solver.progress().steps()), solver.progress().seconds(),
-                  std::accumulate(losses.begin(), losses.end(), 0.0)};
-  row.insert(row.end(), losses.begin(), losses.end());
-  if (row.size() < names.size()) {
-    const Model model = solver.model(false);
-    for (const double value : identified_constants(model)) row.push_back(value);
-    for (const ErrorNorms& error : score(model, solver.reference(), scored_points))
-      row.push_back(error.relative_l2);
-  }
+void History::record(const Progress& progress, const Subject& subject) {
+  std::vector row{static_cast<double>(progress.steps()), progress.seconds()};
+  std::ranges::copy(subject.history_row(), std::back_inserter(row));
   for (std::size_t c = 0; c < row.size(); ++c) columns[c].push_back(row[c]);
 }
 

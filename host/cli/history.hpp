@@ -2,15 +2,15 @@
 
 #include <filesystem>
 
-#include "host/pinn/solver.hpp"
+#include "host/cli/subject.hpp"
 
 namespace scvhost {
 
-/// One row for each review: step, seconds, loss, each term's loss, unknowns and errors.
+/// One row for each review: step, seconds, loss, and whatever else the subject lists.
 struct History {
-  explicit History(const Solver& solver);
+  explicit History(const Subject& subject);
 
-  void record(const Solver& solver);
+  void record(const Progress& progress, const Subject& subject);
   void write(const std::filesystem::path& file) const;
 
   /// For checkpoints, as [column][row].

@@ -109,9 +109,11 @@ int dispatch(int argc, char** argv) {
   });
 
   PredictArguments predict;
-  command = app.add_subcommand("predict", "Evaluate a saved model, as CSV");
+  command = app.add_subcommand("predict", "Evaluate a saved model");
   command->add_option("run", predict.run, "A run folder, or its model.h5")->required();
-  command->add_option("points", predict.points, "A file with a column for each coordinate")
+  command
+      ->add_option("points", predict.points,
+                   "A column for each coordinate; for an operator, its input fields")
       ->required();
   command->add_option("--out", predict.out, "Write to this file, not to standard output");
   command->add_option("--add", predict.added, "One more column: flux=-k*T_x")
@@ -144,6 +146,7 @@ int main(int argc, char** argv) {
   // Each step frees and asks again for a few matrices. Keeping them spares the page faults.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  mallopt(M_TOP_PAD, 64 << 20);  // Or each other thread gives its heaps back
   // Neither a reader that goes away nor a limit on file size must cost a run its results.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

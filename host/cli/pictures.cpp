@@ -1,18 +1,12 @@
 #include "host/cli/pictures.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <random>
 
-#include "host/cli/solution_vtk.hpp"
 #include "host/cli/survey.hpp"
-#include "host/cli/understood.hpp"
-#include "host/io/atomic_file.hpp"
 #include "host/pinn/predictor.hpp"
-#include "host/report/run_page.hpp"
 
 namespace scvhost {
 namespace {
@@ -155,17 +149,14 @@ class FieldSampler {
   Columns points_;  ///< Those nodes
 };
 
-RunReport report_of(const RunRecord& run) {
+}  // namespace
+
+void add_solution(const RunRecord& run, RunReport& report) {
   const Domain& domain = run.model.domain;
   const Survey survey(domain);
-  RunReport report{.heading = heading_of(run.manifest),
-                   .understood = problem_as_understood(run.solver),
-                   .result = run.result,
-                   .lattice = survey.lattice,
-                   .quantities = FieldSampler(run, survey).quantities(),
-                   .velocity = velocity_of(run.model),
-                   .history_names = run.history.names,
-                   .history = run.history.columns};
+  report.lattice = survey.lattice;
+  report.quantities = FieldSampler(run, survey).quantities();
+  report.velocity = velocity_of(run.model);
   for (const std::size_t k : survey.coordinates) {
     report.coordinates.push_back(
         {domain.coordinates[k].name, std::ranges::count(domain.space, k) > 0});
@@ -181,29 +172,6 @@ RunReport report_of(const RunRecord& run) {
         {view.problem.terms[t].name, count,
          survey.in_lattice_order(take_rows(view.points[t], at_most(most_term_points, count)))});
   }
-  return report;
-}
-
-void attempt(const char* file, const std::function<void()>& write) {
-  try {
-    write();
-  } catch (const std::exception& error) {
-    spdlog::warn("warning: this run has no {}: {}", file, error.what());
-  }
-}
-
-}  // namespace
-
-Heading heading_of(const Entry& manifest) {
-  // The place of the whole manifest is its file.
-  return {manifest["name"] ? manifest["name"].text()
-                           : std::filesystem::path(manifest.place()).stem().string(),
-          manifest["description"] ? manifest["description"].text() : ""};
-}
-
-void write_pictures(const std::filesystem::path& folder, const RunRecord& run) {
-  attempt("solution.vtk", [&] { write_solution_vtk(folder, run.model); });
-  attempt("report.html", [&] { replace_text(folder / "report.html", run_page(report_of(run))); });
 }
 
 }  // namespace scvhost

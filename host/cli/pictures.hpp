@@ -1,9 +1,8 @@
-// The files of a run folder that are for looking at.
+// A solution, sampled for the report.
 #pragma once
 
-#include "host/cli/history.hpp"
-#include "host/report/page.hpp"
-#include "host/report/result.hpp"
+#include "host/pinn/solver.hpp"
+#include "host/report/run_page.hpp"
 
 namespace scvhost {
 
@@ -11,14 +10,9 @@ struct RunRecord {
   const Entry& manifest;
   const Solver& solver;
   const Model& model;
-  const History& history;
-  const RunResult& result;
 };
 
-/// The manifest's name, or else its file's, and its description.
-Heading heading_of(const Entry& manifest);
-
-/// Writes solution.vtk and report.html. Each that fails costs a warning, and nothing else.
-void write_pictures(const std::filesystem::path& folder, const RunRecord& run);
+/// The fields and their errors, the unknowns' references, and the points of each term.
+void add_solution(const RunRecord& run, RunReport& report);
 
 }  // namespace scvhost

@@ -5,10 +5,13 @@
 
 #include "host/base/error.hpp"
 #include "host/cli/commands.hpp"
+#include "host/dataset/prediction.hpp"
+#include "host/engine/device.hpp"
 #include "host/io/atomic_file.hpp"
 #include "host/io/csv_writer.hpp"
 #include "host/io/table.hpp"
 #include "host/model/model_file.hpp"
+#include "host/operator/forecasts.hpp"
 #include "host/pinn/predictor.hpp"
 #include "host/plugin/functions.hpp"
 
@@ -71,21 +74,36 @@ void write_predictions(const Model& model, const Predictor& predictor,
   }
 }
 
+void predict_fields(const Surrogate& surrogate, const PredictArguments& arguments) {
+  if (!arguments.added.empty()) throw PlacedError("--add", "an operator has no formulas.");
+  if (!arguments.out)
+    throw InputError("an operator gives arrays, so name a file for them: --out fields.h5");
+  const std::string device = choose_device("auto");
+  const EngineOptions engine{device == "cpu" ? Backend::simd : Backend::torch, Precision::float32,
+                             device};
+  const Samples inputs = read_inputs(arguments.points, surrogate.layout);
+  write_outputs(*arguments.out, surrogate.layout, forecasts_of(surrogate, inputs, engine));
+}
+
 }  // namespace
 
 ExitStatus predict_command(const PredictArguments& arguments) {
   const auto& [run, points, out, added] = arguments;
   const std::filesystem::path file = model_file_of(run);
+  std::error_code ignored;
+  if (out && (equivalent(*out, points, ignored) || equivalent(*out, file, ignored))) {
+    throw PlacedError(out->string(),
+                      "this is an input, and would be overwritten. Choose another name.");
+  }
+  if (const std::optional<Surrogate> surrogate = load_surrogate(file)) {
+    predict_fields(*surrogate, arguments);
+    return done;
+  }
   const Model model = load_model(file, installed_functions());
   const Predictor predictor(model, formulas_for(model, added));
   if (!out) {
     write_predictions(model, predictor, points, std::cout);
     return done;
-  }
-  std::error_code ignored;
-  if (equivalent(*out, points, ignored) || equivalent(*out, file, ignored)) {
-    throw PlacedError(out->string(),
-                      "this is an input, and would be overwritten. Choose another name.");
   }
   replace_file(*out, [&](const std::filesystem::path& temporary) {
     std::ofstream stream(temporary, std::ios::binary);

@@ -4,12 +4,10 @@
 #include <iostream>
 
 #include "host/cli/fingerprint.hpp"
-#include "host/cli/pictures.hpp"
 #include "host/cli/run.hpp"
 #include "host/cli/run_folder.hpp"
 #include "host/cli/variants.hpp"
 #include "host/io/atomic_file.hpp"
-#include "host/pinn/solver.hpp"
 #include "host/ranks/ranks.hpp"
 
 namespace scvhost {
@@ -26,7 +24,7 @@ Names check_all(const std::vector<Variant>& variants, const ManifestArguments& s
     const auto [file, settings] = arguments_of(variant, shared);
     try {
       const Entry manifest = read_manifest(file, settings);
-      fingerprints.push_back(fingerprint_of(manifest, Solver(manifest)));
+      fingerprints.push_back(fingerprint_of(manifest, *read_subject(manifest)));
     } catch (const InputError& error) {
       throw InputError("{}\nThis is in the run with {}. Nothing was trained.", error.what(),
                        variant.label());

@@ -17,7 +17,7 @@ constexpr std::size_t most_tests = 64;
 constexpr std::size_t longest_stride = 1'000'000;
 
 const Names file_keys{"file", "input", "output", "axes", "stride", "frames", "grid", "periodic"};
-const Names main_keys{"split", "tests", "noise", "symmetries"};
+const Names main_keys{"split", "tests", "noise"};
 
 std::vector<std::size_t> positions(std::size_t first, std::size_t count) {
   std::vector<std::size_t> numbers(count);
@@ -184,7 +184,7 @@ class Reading {
   Plan plan_test(const Entry& test, const Plan& main) {
     const DataBlock block{test, block_};
     if (!test.is_object()) test.fail("expected an object of the keys that differ, in {{ }}.");
-    for (const std::string& key : main_keys) {
+    for (const char* key : {"split", "tests"}) {
       if (test[key].exists()) test[key].fail("this key belongs to the main set only.");
     }
     const auto main_tests = [&] {
@@ -196,7 +196,9 @@ class Reading {
       if (!test["samples"]) test["samples"].or_number(static_cast<double>(main_tests().count));
       generated = generate(block, instance_for_test(test, block_, registry_), tested_.start);
     } else {
-      test.allow(file_keys);
+      Names keys = file_keys;
+      keys.emplace_back("noise");
+      test.allow(keys);
     }
     Plan result = plan(block, generated);
     const Source& output = result.sources.output;

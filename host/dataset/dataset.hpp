@@ -41,7 +41,7 @@ struct Dataset {
 };
 
 /// Reads a manifest's `dataset` block, generating what it needs, and writes the defaults into it.
-/// The keys `noise` and `symmetries` are left to the caller. Samples stay on disk past `memory`
+/// The key `noise` is left to the caller. Samples stay on disk past `memory`
 /// bytes, which is half of the usable memory by default.
 Dataset read_dataset(const Entry& block, const Registry& registry,
                      std::optional<double> memory = {});

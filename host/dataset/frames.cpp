@@ -85,10 +85,10 @@ FrameChoice side_by_side(const DataBlock& block, const Sources& sources, std::si
 
 /// Of the first sample.
 std::vector<float> one_frame(const Source& source, std::size_t frame) {
-  const Shape points = source.points();
+  const ArrayShape points = source.points();
   double memory = memory_for_data();
   const Samples samples = load_samples(
-      source, {{}, {frame}, Shape(points.size(), 1), make_grid(points, {}, false)}, memory);
+      source, {{}, {frame}, ArrayShape(points.size(), 1), make_grid(points, {}, false)}, memory);
   std::vector<float> values(samples.sample_size());
   samples.read(0, values);
   return values;

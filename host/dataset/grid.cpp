@@ -7,7 +7,7 @@
 
 namespace scvhost {
 
-FieldGrid make_grid(const Shape& points, GridPlacement placement, bool periodic) {
+FieldGrid make_grid(const ArrayShape& points, GridPlacement placement, bool periodic) {
   FieldGrid grid;
   for (const std::size_t count : points) {
     const std::size_t steps = placement == GridPlacement::nodes ? count - 1 : count;
@@ -28,8 +28,8 @@ GridAxis strided(const GridAxis& axis, std::size_t stride) {
           static_cast<double>(stride) / static_cast<double>(steps), axis.periodic};
 }
 
-Shape shape_of(const FieldGrid& grid) {
-  Shape shape;
+ArrayShape shape_of(const FieldGrid& grid) {
+  ArrayShape shape;
   for (const GridAxis& axis : grid) shape.push_back(axis.points);
   return shape;
 }

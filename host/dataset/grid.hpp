@@ -24,12 +24,12 @@ using FieldGrid = std::vector<GridAxis>;  ///< x, or x and y
 enum class GridPlacement { nodes, cells, open };
 inline const Names placement_names{"nodes", "cells", "open"};
 
-FieldGrid make_grid(const Shape& points, GridPlacement placement, bool periodic);
+FieldGrid make_grid(const ArrayShape& points, GridPlacement placement, bool periodic);
 
 /// Every `stride`-th point from the first. A period must hold a whole number of the new steps.
 GridAxis strided(const GridAxis& axis, std::size_t stride);
 
 /// The points along each axis.
-Shape shape_of(const FieldGrid& grid);
+ArrayShape shape_of(const FieldGrid& grid);
 
 }  // namespace scvhost

@@ -13,7 +13,7 @@ namespace scvhost {
 struct ArrayLayout {
   Names keys;  ///< Several stack their channels. "*/data" is `data` in each of the groups 0000, ...
   Names axes;  ///< Of "sample", "t", "channel", "x" and "y", in the file's order
-  Shape channels;       ///< Of each key
+  ArrayShape channels;  ///< Of each key
   Names channel_names;  ///< Empty unless the file gives them
 
   std::size_t channel_count() const;

@@ -33,7 +33,7 @@ void read_in_order(const Source& source, const Array& array, const Slab& ranges,
   Slab slab;
   for (const std::string& axis : source.axes)
     slab.push_back(ranges[*position_of(axis, axis_names)]);
-  const Shape steps = steps_of(each_of(slab, &IndexRange::count), array.column_major);
+  const ArrayShape steps = steps_of(each_of(slab, &IndexRange::count), array.column_major);
   Strides in_order;
   for (const std::string& axis : axis_names) {
     const auto position = position_of(axis, source.axes);

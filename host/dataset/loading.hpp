@@ -8,8 +8,8 @@ namespace scvhost {
 /// The part of a source that is used.
 struct Extract {
   IndexRange samples, frames;
-  Shape strides;   ///< Along x, or x and y
-  FieldGrid grid;  ///< After the strides
+  ArrayShape strides;  ///< Along x, or x and y
+  FieldGrid grid;      ///< After the strides
 };
 
 /// Loads the samples if `memory`, in bytes, would hold them twice, and takes them off it.

@@ -82,8 +82,8 @@ OutputKey output_key(const ArrayLayout& layout, std::size_t key, const Samples& 
                      bool has_groups) {
   const std::size_t first = std::reduce(layout.channels.data(), layout.channels.data() + key);
   const std::size_t y = outputs.grid.size() == 2 ? outputs.grid[1].points : 1;
-  Shape lengths{1, outputs.frames, outputs.grid[0].points, y, outputs.channels};
-  const Shape steps = steps_of(lengths, false);
+  ArrayShape lengths{1, outputs.frames, outputs.grid[0].points, y, outputs.channels};
+  const ArrayShape steps = steps_of(lengths, false);
   lengths.back() = layout.channels[key];
 
   std::string name = layout.keys[key].empty() ? "output" : layout.keys[key];
@@ -144,7 +144,7 @@ NewArrays laid_out(const ArrayLayout& layout, const Samples& outputs, bool has_g
 Samples read_inputs(const fs::path& file, const DataLayout& layout) {
   return at_place(file.string(), [&] {
     const Source source = find_inputs(contents_of(file), layout.input);
-    const Shape points = source.points();
+    const ArrayShape points = source.points();
     if (std::ranges::min(points) < 2) {
       throw InputError("{} needs at least two points along each axis.", title_of(source.arrays[0]));
     }
@@ -152,7 +152,7 @@ Samples read_inputs(const fs::path& file, const DataLayout& layout) {
     return load_samples(source,
                         {{0, source.length("sample")},
                          given_frames(source, layout),
-                         Shape(points.size(), 1),
+                         ArrayShape(points.size(), 1),
                          make_grid(points, layout.placement, layout.periodic)},
                         memory);
   });

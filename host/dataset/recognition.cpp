@@ -97,7 +97,7 @@ Both<Side> open_sides(const DataBlock& block, const std::optional<fs::path>& gen
 
 /// Whether the files hold the layout, with one grid, and it agrees with the keys that were given.
 bool holds(const Both<Side>& sides, const KnownLayout& layout) {
-  Both<Shape> points;
+  Both<ArrayShape> points;
   for (std::size_t s = 0; s < sides.size(); ++s) {
     const Array* const array = sides[s].contents.find(layout.keys[s]);
     const std::string ending = sides[s].contents.file.extension().string();

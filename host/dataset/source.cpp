@@ -19,7 +19,7 @@ void check_limit(const Source& source, std::string_view what, double amount, dou
 }
 
 void check_limits(const Source& source) {
-  const Shape& shape = source.arrays[0].shape;
+  const ArrayShape& shape = source.arrays[0].shape;
   const auto length = [&](std::string_view axis) {
     return static_cast<double>(source.length(axis));
   };
@@ -48,8 +48,8 @@ std::size_t Source::channels() const {
   return sum;
 }
 
-Shape Source::points() const {
-  return has("y") ? Shape{length("x"), length("y")} : Shape{length("x")};
+ArrayShape Source::points() const {
+  return has("y") ? ArrayShape{length("x"), length("y")} : ArrayShape{length("x")};
 }
 
 ArrayLayout Source::layout() const {

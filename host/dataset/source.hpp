@@ -26,7 +26,7 @@ struct Source {
   std::size_t length(std::string_view axis, std::size_t array = 0) const;
   std::size_t channels() const;
   /// Along x, or x and y.
-  Shape points() const;
+  ArrayShape points() const;
   ArrayLayout layout() const;
 };
 

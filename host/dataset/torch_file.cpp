@@ -84,7 +84,7 @@ bool lies_in_storage(const at::Tensor& tensor, const StorageSizes& sizes) {
 }
 
 Array array_of(const std::string& name, const at::Tensor& tensor) {
-  const Shape shape(tensor.sizes().begin(), tensor.sizes().end());
+  const ArrayShape shape(tensor.sizes().begin(), tensor.sizes().end());
   const auto read = [=] {
     Column values(value_count(shape));
     at::from_blob(values.data(), tensor.sizes(), at::kDouble).copy_(tensor);

@@ -1,4 +1,5 @@
-host_library(engine SOURCES program.cpp jets.cpp engine.cpp check.cpp device.cpp
-  USES scvhost_model scvhost_optimize PRIVATE OpenMP::OpenMP_CXX spdlog::spdlog)
+host_library(engine SOURCES program.cpp jets.cpp engine.cpp check.cpp device.cpp read_options.cpp
+  USES scvhost_model scvhost_optimize scvhost_manifest
+  PRIVATE scvhost_ranks OpenMP::OpenMP_CXX spdlog::spdlog)
 add_subdirectory(simd)
 add_subdirectory(torch)

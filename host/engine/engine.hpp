@@ -5,6 +5,7 @@
 
 #include "host/engine/options.hpp"
 #include "host/engine/program.hpp"
+#include "host/engine/torch/executor.hpp"
 #include "host/optimize/objective.hpp"
 
 namespace scvhost {
@@ -18,6 +19,10 @@ class Engine : public LeastSquares {
 
 std::unique_ptr<Engine> make_engine(std::shared_ptr<const Program> program,
                                     const EngineOptions& options);
+
+/// What runs tapes on tensors, and where and of what type those are.
+std::unique_ptr<tensors::Executor> make_executor(const EngineOptions& options);
+at::TensorOptions tensor_options(const EngineOptions& options);
 
 /// Throws a std::runtime_error that says what differs, unless `engine` agrees with the simd engine
 /// on the first few points of each term's batch, near the parameters `x` on its device.

@@ -133,8 +133,15 @@ class ActivationJets {
 
 }  // namespace
 
-JetTapes make_jet_tapes(const Network& network, const std::vector<Derivative>& needed) {
+JetTapes make_activation_tapes(const Activation& activation,
+                               const std::vector<Derivative>& needed) {
   JetTapes tapes{.channels = channels_for(needed)};
+  ActivationJets(activation, tapes.channels).write(tapes);
+  return tapes;
+}
+
+JetTapes make_jet_tapes(const Network& network, const std::vector<Derivative>& needed) {
+  JetTapes tapes = make_activation_tapes(network.activation, needed);
   Exprs arguments;
   for (std::size_t k = 0; k < network.arguments; ++k) {
     arguments.push_back(network.features.front().graph->local(k));
@@ -146,7 +153,7 @@ JetTapes make_jet_tapes(const Network& network, const std::vector<Derivative>& n
     }
   }
   tapes.embed = make_tape(arguments, features);
-  ActivationJets(network.activation, tapes.channels).write(tapes);
+
   return tapes;
 }
 

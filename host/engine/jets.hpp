@@ -39,6 +39,9 @@ struct JetTapes {
   Tape pull_back;
 };
 
+/// All but `embed`.
+JetTapes make_activation_tapes(const Activation& activation, const std::vector<Derivative>& needed);
+
 JetTapes make_jet_tapes(const Network& network, const std::vector<Derivative>& needed);
 
 }  // namespace scvhost

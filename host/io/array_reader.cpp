@@ -86,9 +86,9 @@ std::vector<Part> parts_of(const Arrays& arrays, Wanted& wanted, bool mapped) {
 
 /// Where the values of a part lie among those of its array, without axes of length 1.
 Strides strides_of(const Part& part) {
-  const Shape& shape = part.array->shape;
+  const ArrayShape& shape = part.array->shape;
   if (value_count(shape) == 0) throw InputError("the array \"{}\" is empty.", part.name);
-  const Shape steps = steps_of(shape, part.array->column_major);
+  const ArrayShape steps = steps_of(shape, part.array->column_major);
   Strides strides;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (part.fixed[axis]) {

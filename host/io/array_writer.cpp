@@ -22,7 +22,7 @@ std::size_t size_of(const NewArray& array) {
 
 /// Version 1.0: the magic string, the text's length in two bytes, and the text, padded so that the
 /// values start at a multiple of 64.
-std::string npy_header(const Shape& shape) {
+std::string npy_header(const ArrayShape& shape) {
   constexpr std::size_t before_text = 10;
   std::string text =
       fmt::format("{{'descr': '{}f4', 'fortran_order': False, 'shape': ({},)}}",
@@ -68,7 +68,7 @@ void write_npy(const std::filesystem::path& file, const NewArrays& contents) {
     throw InputError("an NPY file holds one array, and there are {}. Use .npz or .h5.",
                      contents.arrays.size());
   }
-  const Shape& shape = contents.arrays[0].shape;
+  const ArrayShape& shape = contents.arrays[0].shape;
   const std::string header = npy_header(shape);
   std::ofstream stream(file, std::ios::binary);
   const auto check = [&] {

@@ -15,7 +15,7 @@ namespace scvhost {
 
 struct NewArray {
   std::string name;
-  Shape shape;
+  ArrayShape shape;
   std::map<std::string, std::string> attributes;  ///< Kept by HDF5 alone
 };
 

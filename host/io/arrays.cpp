@@ -11,7 +11,7 @@
 
 namespace scvhost {
 
-std::size_t value_count(const Shape& shape) {
+std::size_t value_count(const ArrayShape& shape) {
   if (std::ranges::count(shape, 0) > 0) return 0;
   std::size_t count = 1;
   for (const std::size_t length : shape) {
@@ -24,7 +24,7 @@ std::size_t value_count(const Shape& shape) {
   return count;
 }
 
-std::string shape_text(const Shape& shape) {
+std::string shape_text(const ArrayShape& shape) {
   return shape.empty() ? "1" : fmt::format("{}", fmt::join(shape, " x "));
 }
 
@@ -32,7 +32,7 @@ std::string member_name(const std::string& outer, const std::string& inner) {
   return outer.empty() || inner.empty() ? outer + inner : outer + "." + inner;
 }
 
-Array not_numbers(std::string name, Shape shape) {
+Array not_numbers(std::string name, ArrayShape shape) {
   const auto refuse = [](auto&&...) -> Column {
     throw InputError("it is not a dense array of numbers.");
   };

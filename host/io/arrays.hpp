@@ -21,7 +21,7 @@ inline constexpr std::size_t most_array_values = 200'000'000;
 /// Real numbers. A complex array is two of them, NAME.re and NAME.im; a record has one a member.
 struct Array {
   std::string name;  ///< Empty in a plain NPY file.
-  Shape shape;       ///< As the program that wrote it shows it.
+  ArrayShape shape;  ///< As the program that wrote it shows it.
   bool column_major = false;
   std::function<Column()> read;  ///< All values, as stored. Throws if they are not numbers.
   /// Some of them, in the order in which they are stored. The array may be of any size.
@@ -35,16 +35,16 @@ struct Array {
 using Arrays = std::vector<Array>;
 
 /// The product of the lengths, or an InputError past most_array_values.
-std::size_t value_count(const Shape& shape);
+std::size_t value_count(const ArrayShape& shape);
 
 /// "256 x 100".
-std::string shape_text(const Shape& shape);
+std::string shape_text(const ArrayShape& shape);
 
 /// "OUTER.INNER", or whichever of the two is not empty.
 std::string member_name(const std::string& outer, const std::string& inner);
 
 /// An entry that is listed in messages, but cannot be used.
-Array not_numbers(std::string name, Shape shape);
+Array not_numbers(std::string name, ArrayShape shape);
 
 /// For a format that is held whole: refuses more than half of the memory.
 void require_memory(double bytes);

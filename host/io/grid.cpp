@@ -35,12 +35,12 @@ GridColumns named_axes(const GridColumns& columns, const Names& axes) {
 }
 
 /// That of the fullest array; or with nothing but coordinate vectors, all their combinations.
-Shape shape_of_grid(const GridColumns& columns, const GridColumns& named) {
+ArrayShape shape_of_grid(const GridColumns& columns, const GridColumns& named) {
   const GridColumn& fullest = *std::ranges::max_element(columns, {}, [](const GridColumn& column) {
     return std::pair(column.shape.size(), !column.coordinate);
   });
   if (fullest.shape.size() != 1 || !fullest.coordinate) return fullest.shape;
-  Shape lengths;
+  ArrayShape lengths;
   for (const GridColumn& column : named.empty() ? columns : named) {
     if (!column.shape.empty()) lengths.push_back(column.shape[0]);
   }
@@ -48,7 +48,7 @@ Shape shape_of_grid(const GridColumns& columns, const GridColumns& named) {
   return named.empty() && distinct == 1 ? fullest.shape : lengths;
 }
 
-std::size_t axis_of(const GridColumn& coordinate, const Shape& grid, const Names& named,
+std::size_t axis_of(const GridColumn& coordinate, const ArrayShape& grid, const Names& named,
                     const GridColumns& columns) {
   const std::size_t length = coordinate.shape[0];
   if (const auto axis = position_of(coordinate.name, named)) {

@@ -13,13 +13,13 @@ namespace scvhost {
 /// An array, or a part of one, that becomes a column.
 struct GridColumn {
   std::string name;
-  Shape shape;  ///< Without lengths of 1.
+  ArrayShape shape;  ///< Without lengths of 1.
   bool coordinate;
 };
 
 /// The table has a row for each point of the grid. Scattered points are a grid with one axis.
 struct TableGrid {
-  Shape shape;
+  ArrayShape shape;
   /// For each column, the grid's axis for each of its own. It is constant along the others.
   std::vector<std::vector<std::size_t>> axes_of;
 };

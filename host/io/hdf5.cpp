@@ -109,7 +109,7 @@ struct Stored {
   }
 };
 
-Array array_of(const std::string& name, const Shape& shape, const Stored& stored) {
+Array array_of(const std::string& name, const ArrayShape& shape, const Stored& stored) {
   const auto read = [=] {
     Column values(value_count(shape));
     quietly([&] { stored.open().read_raw(values.data(), stored.type<double>()); });
@@ -129,7 +129,7 @@ Array array_of(const std::string& name, const Shape& shape, const Stored& stored
 
 void add_arrays(Arrays& arrays, const HighFive::File& file, const std::string& path) {
   const DataSet data = file.getDataSet(path);
-  const Shape shape = data.getElementCount() == 0 ? Shape{0} : data.getDimensions();
+  const ArrayShape shape = data.getElementCount() == 0 ? ArrayShape{0} : data.getDimensions();
   const auto add = [&](const std::string& name, const HighFive::DataType& type,
                        const std::string& member) {
     arrays.push_back(is_numeric(type) ? array_of(name, shape, {file, path, member})

@@ -81,7 +81,7 @@ template <typename Number>
 void read_from_file(const Variable& variable, ComplexPart part, const Slab& slab,
                     std::span<float> values) {
   const auto each = [&](std::size_t IndexRange::* member) {
-    const Shape numbers = each_of(slab, member);
+    const ArrayShape numbers = each_of(slab, member);
     return std::vector<int>(numbers.begin(), numbers.end());
   };
   std::vector<Number> stored(values.size() * (part == nullptr ? 1 : 2));
@@ -94,7 +94,7 @@ void read_from_file(const Variable& variable, ComplexPart part, const Slab& slab
 }
 
 template <typename Number>
-Array array_of(const std::string& name, const Shape& shape, const Variable& variable,
+Array array_of(const std::string& name, const ArrayShape& shape, const Variable& variable,
                ComplexPart part) {
   const bool seekable = Mat_GetVersion(variable.file.get()) == MAT_FT_MAT73;
   const auto read = [=] {
@@ -116,7 +116,7 @@ Array array_of(const std::string& name, const Shape& shape, const Variable& vari
 void add_arrays(Arrays& arrays, const std::string& name, const Variable& variable) {
   const matvar_t* const self = variable.self;
   if (self == nullptr || self->dims == nullptr) return;
-  const Shape shape(self->dims, self->dims + self->rank);
+  const ArrayShape shape(self->dims, self->dims + self->rank);
   const auto add = [&]<typename Number>(Number) {
     if (self->isComplex == 0) {
       arrays.push_back(array_of<Number>(name, shape, variable, nullptr));
@@ -125,7 +125,7 @@ void add_arrays(Arrays& arrays, const std::string& name, const Variable& variabl
       arrays.push_back(array_of<Number>(name + ".im", shape, variable, &mat_complex_split_t::Im));
     }
   };
-  if (self->class_type == MAT_C_STRUCT && shape == Shape{1, 1}) {
+  if (self->class_type == MAT_C_STRUCT && shape == ArrayShape{1, 1}) {
     char* const* const fields = Mat_VarGetStructFieldnames(self);
     for (unsigned f = 0; fields != nullptr && f < Mat_VarGetNumberOfFields(self); ++f) {
       add_arrays(arrays, member_name(name, fields[f]),
@@ -170,7 +170,7 @@ void write_mat(const std::filesystem::path& file, const NewArrays& contents) {
   mat_t* const created = Mat_CreateVer(file.c_str(), nullptr, MAT_FT_MAT5);
   bool written = created != nullptr;
   for (std::size_t k = 0; written && k < held.size(); ++k) {
-    Shape shape = contents.arrays[k].shape;
+    ArrayShape shape = contents.arrays[k].shape;
     matvar_t* const variable = Mat_VarCreate(
         variable_name(contents.arrays[k].name).c_str(), MAT_C_SINGLE, MAT_T_SINGLE,
         static_cast<int>(shape.size()), shape.data(), held[k].data(), MAT_F_DONT_COPY_DATA);

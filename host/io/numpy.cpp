@@ -70,8 +70,8 @@ const Literal& entry(const Literal& dictionary, std::string_view key) {
   refuse_header();
 }
 
-Shape shape_in(const Literal& tuple) {
-  Shape shape;
+ArrayShape shape_in(const Literal& tuple) {
+  ArrayShape shape;
   for (const Literal& item : tuple.items) {
     const auto length = parse_index(item.text);
     if (!length) refuse_header();
@@ -188,7 +188,7 @@ void read_records(const Bytes& bytes, const Strides& positions, std::size_t tota
   bytes(0, 1);  // A ZIP entry's checksum is tested on reading past its end.
 }
 
-Array array_of(const Member& member, std::size_t stride, const Shape& shape, bool column_major,
+Array array_of(const Member& member, std::size_t stride, const ArrayShape& shape, bool column_major,
                const Open& open) {
   const auto read = [=] {
     const std::size_t count = value_count(shape);
@@ -208,7 +208,7 @@ Array array_of(const Member& member, std::size_t stride, const Shape& shape, boo
 
 void add_arrays(Arrays& arrays, const std::string& name, const Open& open) {
   const Literal header = read_header(open());
-  const Shape shape = shape_in(entry(header, "shape"));
+  const ArrayShape shape = shape_in(entry(header, "shape"));
   const bool column_major = entry(header, "fortran_order").text == "True";
   Record record;
   add_members(record, name, entry(header, "descr"));

@@ -36,20 +36,20 @@ void visit_rows(const Strides& strides, std::size_t axis, std::size_t start,
 
 }  // namespace
 
-Slab whole_slab(const Shape& shape) {
+Slab whole_slab(const ArrayShape& shape) {
   Slab slab;
   for (const std::size_t length : shape) slab.push_back({0, length});
   return slab;
 }
 
-Shape each_of(const Slab& slab, std::size_t IndexRange::* part) {
-  Shape parts;
+ArrayShape each_of(const Slab& slab, std::size_t IndexRange::* part) {
+  ArrayShape parts;
   for (const IndexRange& range : slab) parts.push_back(range.*part);
   return parts;
 }
 
-Shape steps_of(const Shape& shape, bool column_major) {
-  Shape steps(shape.size());
+ArrayShape steps_of(const ArrayShape& shape, bool column_major) {
+  ArrayShape steps(shape.size());
   std::size_t step = 1;
   for (std::size_t k = 0; k < shape.size(); ++k) {
     const std::size_t axis = column_major ? k : shape.size() - 1 - k;
@@ -59,7 +59,7 @@ Shape steps_of(const Shape& shape, bool column_major) {
   return steps;
 }
 
-Strides strides_of(const Slab& slab, const Shape& shape, bool column_major) {
+Strides strides_of(const Slab& slab, const ArrayShape& shape, bool column_major) {
   Strides strides{0, each_of(slab, &IndexRange::count), steps_of(shape, column_major)};
   for (std::size_t axis = 0; axis < slab.size(); ++axis) {
     strides.offset += slab[axis].start * strides.steps[axis];

@@ -9,7 +9,7 @@
 
 namespace scvhost {
 
-using Shape = std::vector<std::size_t>;
+using ArrayShape = std::vector<std::size_t>;
 
 /// Indices along one axis.
 struct IndexRange {
@@ -18,22 +18,22 @@ struct IndexRange {
 
 using Slab = std::vector<IndexRange>;  ///< One for each axis
 
-Slab whole_slab(const Shape& shape);
+Slab whole_slab(const ArrayShape& shape);
 
 /// One part of each range, such as all the counts.
-Shape each_of(const Slab& slab, std::size_t IndexRange::* part);
+ArrayShape each_of(const Slab& slab, std::size_t IndexRange::* part);
 
 /// How far apart the neighbours along each axis are stored.
-Shape steps_of(const Shape& shape, bool column_major);
+ArrayShape steps_of(const ArrayShape& shape, bool column_major);
 
 /// The positions offset + i steps[0] + j steps[1] + ..., with the last index running fastest.
 struct Strides {
   std::size_t offset = 0;
-  Shape lengths, steps;
+  ArrayShape lengths, steps;
 };
 
 /// The positions of a slab's values, in the order in which they are stored.
-Strides strides_of(const Slab& slab, const Shape& shape, bool column_major);
+Strides strides_of(const Slab& slab, const ArrayShape& shape, bool column_major);
 
 /// Goes through the positions in order, in rows that are as long as they can be.
 void for_each_row(const Strides& strides, const std::function<void(const IndexRange&)>& visit);

@@ -278,6 +278,24 @@ std::string describe_model(const Model& model) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string describe_activation(const Activation& activation) {
+  NodeWriter writer;
+  Json json = {{"parts", writer.positions(activation.parts)},
+               {"parameters", activation.initial_parameters}};
+  json["nodes"] = std::move(writer.nodes);
+  return json.dump();
+}
+
+Activation parse_activation(std::string_view description, Graph& graph) {
+  const Json json = Json::parse(description);
+  Activation activation{at_positions(parse_nodes(json.at("nodes"), graph), json.at("parts")),
+                        json.at("parameters")};
+  const std::size_t parts = activation.parts.size();
+  require(parts == 1 || parts == 2, "an activation that fits no network");
+  require_locals(activation.parts, parts + activation.initial_parameters.size());
+  return activation;
+}
+
 Model parse_model(std::string_view description, const Callables& callables) {
   const Json json = Json::parse(description);
   Model model{parse_domain(json.at("domain")), json.at("columns"), json.at("constants"),

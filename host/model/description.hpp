@@ -14,4 +14,8 @@ std::string describe_model(const Model& model);
 /// A function that is not among `callables` is an InputError only once it is evaluated.
 Model parse_model(std::string_view description, const Callables& callables);
 
+/// The same two for an activation alone.
+std::string describe_activation(const Activation& activation);
+Activation parse_activation(std::string_view description, Graph& graph);
+
 }  // namespace scvhost

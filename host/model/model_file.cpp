@@ -69,8 +69,29 @@ std::string parameters_name(std::size_t window) {
   return fmt::format("windows/{}/parameters", window);
 }
 
-bool is_finite(const Window& window) {
-  return std::ranges::all_of(window.parameters, [](double p) { return std::isfinite(p); });
+bool are_finite(std::span<const double> parameters) {
+  return std::ranges::all_of(parameters, [](double p) { return std::isfinite(p); });
+}
+
+void write_parameters(HighFive::File& file, const std::string& name,
+                      std::span<const double> parameters) {
+  if (!are_finite(parameters)) throw InputError("a model that is not finite is never saved.");
+  write_array(file, name, parameters);
+}
+
+void write_file(const std::filesystem::path& path, const Checkpoint& checkpoint,
+                const std::function<void(HighFive::File&)>& write_model) {
+  const std::string image = file_image([&](HighFive::File& file) {
+    file.createAttribute("format_version", model_format_version);
+    at_place(path.string(), [&] { write_model(file); });
+    write_text(file, "fingerprint", checkpoint.fingerprint);
+    file.createGroup("checkpoint");
+    for (const auto& [name, array] : checkpoint.arrays) {
+      write_array<double>(file, "checkpoint/" + name, array.values);
+      file.getDataSet("checkpoint/" + name).createAttribute("shape", array.shape);
+    }
+  });
+  replace_text(path, image);
 }
 
 void write_table(HighFive::File& file, const std::string& name, const Grid& grid) {
@@ -122,29 +143,37 @@ std::filesystem::path model_file_of(const std::filesystem::path& run) {
 
 void save_model(const std::filesystem::path& path, const Model& model,
                 const Checkpoint& checkpoint) {
-  if (!std::ranges::all_of(model.windows, is_finite))
-    throw PlacedError(path.string(), "a model that is not finite is never saved.");
-  const std::string image = file_image([&](HighFive::File& file) {
-    file.createAttribute("format_version", model_format_version);
+  write_file(path, checkpoint, [&](HighFive::File& file) {
     write_text(file, "description", describe_model(model));
-    for (std::size_t w = 0; w < model.windows.size(); ++w) {
-      write_array<double>(file, parameters_name(w), model.windows[w].parameters);
-    }
+    for (std::size_t w = 0; w < model.windows.size(); ++w)
+      write_parameters(file, parameters_name(w), model.windows[w].parameters);
     for (const auto& [name, callable] : model.windows.front().graph->callables) {
       if (callable->grid) write_table(file, name, *callable->grid);
     }
-    write_text(file, "fingerprint", checkpoint.fingerprint);
-    file.createGroup("checkpoint");
-    for (const auto& [name, array] : checkpoint.arrays) {
-      write_array<double>(file, "checkpoint/" + name, array.values);
-      file.getDataSet("checkpoint/" + name).createAttribute("shape", array.shape);
-    }
   });
-  replace_text(path, image);
+}
+
+void save_operator(const std::filesystem::path& path, const std::string& description,
+                   std::span<const double> parameters, const Checkpoint& checkpoint) {
+  write_file(path, checkpoint, [&](HighFive::File& file) {
+    write_text(file, "operator/description", description);
+    write_parameters(file, "operator/parameters", parameters);
+  });
+}
+
+void load_operator(const std::filesystem::path& path,
+                   const std::function<void(const std::string&, std::vector<double>)>& take) {
+  read_file(path, [&](const HighFive::File& file) {
+    if (!file.exist("operator")) return;
+    std::vector<double> parameters = read_array<double>(file, "operator/parameters");
+    if (!are_finite(parameters)) throw InputError("its parameters are not finite.");
+    take(read_text(file, "operator/description"), std::move(parameters));
+  });
 }
 
 Model load_model(const std::filesystem::path& path, const Callables& functions) {
   return read_file(path, [&](const HighFive::File& file) {
+    if (file.exist("operator")) throw InputError("it holds an operator, and no solution.");
     Callables callables = functions;
     if (file.exist("tables")) {
       for (const std::string& name : file.getGroup("tables").listObjectNames())
@@ -155,7 +184,7 @@ Model load_model(const std::filesystem::path& path, const Callables& functions) 
       Window& window = model.windows[w];
       window.parameters = read_array<double>(file, parameters_name(w));
       if (window.parameters.size() != lay_out(window.networks, window.constants).size ||
-          !is_finite(window)) {
+          !are_finite(window.parameters)) {
         throw InputError("{} does not fit its networks.", parameters_name(w));
       }
     }

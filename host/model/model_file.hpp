@@ -20,4 +20,13 @@ void save_model(const std::filesystem::path& file, const Model& model,
 Model load_model(const std::filesystem::path& file, const Callables& functions = {});
 Checkpoint load_checkpoint(const std::filesystem::path& file);
 
+/// The same for an operator, whose description this folder cannot read.
+void save_operator(const std::filesystem::path& file, const std::string& description,
+                   std::span<const double> parameters, const Checkpoint& checkpoint);
+
+/// Calls `take` if the file holds an operator. Whatever that throws marks the file as damaged.
+void load_operator(const std::filesystem::path& file,
+                   const std::function<void(const std::string& description,
+                                            std::vector<double> parameters)>& take);
+
 }  // namespace scvhost

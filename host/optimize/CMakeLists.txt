@@ -1,4 +1,4 @@
 host_library(optimize
-  SOURCES state.cpp gram.cpp adam.cpp line_search.cpp quasi_newton.cpp lbfgs.cpp ssbroyden.cpp damped_system.cpp
+  SOURCES state.cpp gram.cpp adam.cpp eigenbases.cpp line_search.cpp quasi_newton.cpp lbfgs.cpp ssbroyden.cpp damped_system.cpp
           levenberg_marquardt.cpp
   USES scvhost_base torch)

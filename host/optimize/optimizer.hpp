@@ -11,7 +11,8 @@ struct Step {
   at::Tensor loss;      ///< [], the latest loss that the step computed at an accepted point
   at::Tensor gradient;  ///< [P], the latest gradient, likewise
   std::int64_t evaluations = 0;
-  bool stalled = false;  ///< No lower loss was found, and `x` is unchanged
+  bool stalled = false;       ///< No lower loss was found, and `x` is unchanged
+  bool is_unchecked = false;  ///< If the loss is not finite, it stalled without knowing
 };
 
 class Optimizer {
@@ -20,6 +21,9 @@ class Optimizer {
 
   /// Moves `x` in place.
   virtual Step step(Objective& objective, at::Tensor& x) = 0;
+
+  /// For a schedule, where the optimizer has a learning rate.
+  virtual void scale_rate(double /*share*/) {}
 
   /// The points were redrawn: a remembered loss or gradient is stale, but curvature is kept.
   virtual void objective_changed() {}

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 
+#include "host/optimize/eigenbases.hpp"
 #include "host/optimize/optimizer.hpp"
 
 namespace scvhost {
@@ -12,6 +13,11 @@ struct AdamOptions {
   /// The rate falls geometrically to this over `steps`.
   double final_rate = 1e-3;
   std::size_t steps = 1;
+
+  /// The weights among the parameters, for the two options after it.
+  std::vector<MatrixBlock> matrices;
+  double weight_decay = 0;  ///< Apart from the gradient, as in AdamW
+  bool is_soap = false;
 };
 
 std::unique_ptr<Optimizer> make_adam(const AdamOptions& options);

@@ -143,6 +143,7 @@ std::vector<Solved> Marching::latest_checks() const {
 State Marching::save() const {
   State state;
   nest(state, "open", fit_->save());
+  nest(state, "result", save_snapshot(fit_->result()));  // For start_from
   if (!marches_) return state;
   std::vector<double> ends;
   for (const auto& [problem, solution, motion] : closed_) {

@@ -1,24 +1,18 @@
 #include "host/pinn/settings.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 
-#include "host/engine/device.hpp"
+#include "host/engine/read_options.hpp"
 #include "host/expr/callable.hpp"
 #include "host/pinn/approximation.hpp"
 #include "host/pinn/steering.hpp"
 #include "host/pinn/windows.hpp"
 #include "host/problem/reading.hpp"
-#include "host/ranks/ranks.hpp"
 
 namespace scvhost {
 namespace {
 
 constexpr std::size_t max_width = 4096, max_depth = 64, max_parameters = 20'000'000;
-
-/// With set-up and the results, a run that sets no limit ends within two minutes.
-constexpr double default_seconds = 110;
 
 /// Beyond this many parameters, a step of Levenberg-Marquardt costs more than it gains.
 constexpr std::size_t largest_for_lm = 8000;
@@ -64,13 +58,8 @@ NetworkSettings read_network(const Entry& entry, const Registry& registry, const
 
   entry["activation"].or_text(usual_activation(problem.domain, inferred.wavenumbers));
   const Instance activation = instantiate(registry, Kind::activation, entry["activation"]);
-  if (activation.plugin->has(SCV_FLAG_WHOLE) && !network.is_complex) {
-    entry["activation"].fail(
-        "\"{}\" is a function of a complex value, and the network is real. Choose a split "
-        "activation, such as ctanh.",
-        activation.plugin->name);
-  }
-  auto [parts, initial_parameters] = trace_activation(activation, *problem.graph);
+  auto [parts, initial_parameters] =
+      trace_activation(activation, *problem.graph, network.is_complex);
   network.activation = {std::move(parts), std::move(initial_parameters)};
   plugins.push_back(record_of(*activation.plugin));
 
@@ -144,28 +133,6 @@ std::optional<std::string> called_in_steps(const Problem& problem, const Network
   return std::nullopt;
 }
 
-EngineOptions read_engine(const Entry& manifest, const std::optional<std::string>& callback) {
-  EngineOptions options;
-  options.precision = static_cast<Precision>(
-      manifest["precision"].or_text("float64").choice("precision", {"float64", "float32"}));
-  const std::size_t engine =
-      manifest["engine"].or_text("auto").choice("engine", {"auto", "simd", "torch"});
-  const Entry device = manifest["device"].or_text("auto");
-  const bool needs_cpu = engine == 1 && device.text() == "auto";
-  const bool names_card = device.text() == "cuda" || device.text().starts_with("cuda:");
-  options.device = callback && names_card ? device.text() : device.blame([&] {
-    return choose_device(needs_cpu ? "cpu" : device.text(), team().local_rank);
-  });
-  if (callback && options.device != "cpu") {
-    spdlog::warn("Using the CPU, not {}: each step calls {}, which runs on the CPU only.",
-                 options.device, *callback);
-    options.device = "cpu";
-  }
-  if (engine == 1 && options.device != "cpu") device.fail("the simd engine runs on the CPU only.");
-  options.backend = engine == 2 || options.device != "cpu" ? Backend::torch : Backend::simd;
-  return options;
-}
-
 void read_training(const Entry& manifest, const Problem& problem, Settings& settings) {
   const std::size_t parameters =
       Approximation(problem, settings, settings.network.hidden, unit_scales(problem)).layout.size;
@@ -236,12 +203,13 @@ Settings read_settings(const Entry& manifest, const Registry& registry, const Pr
   const Scales inferred = infer_scales(problem);
   Settings settings{
       .automatic = automatic,
-      .seed = manifest["seed"].or_number(0).count(0, std::size_t{1} << 53),
+      .seed = read_seed(manifest),
       .inferred = inferred,
       .network = read_network(manifest["network"], registry, problem, inferred, plugins),
       .sampling = read_sampling(sampling, "lhs", registry, plugins),
       .plugins = plugins};
-  settings.engine = read_engine(manifest, called_in_steps(problem, settings.network));
+  settings.engine =
+      read_engine(manifest, Precision::float64, called_in_steps(problem, settings.network));
   read_samplers(sampling, registry, problem, settings);
   read_training(manifest, problem, settings);
   settings.windows = read_windows(manifest["windows"], problem, settings);

@@ -1,7 +1,6 @@
 // From a manifest to a trained model. This is all that the commands know of training.
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "host/pinn/outcome.hpp"
@@ -12,9 +11,6 @@ namespace scvhost {
 
 class Marching;
 class Training;
-
-/// The installed plugins, and those that the manifest names.
-Registry load_plugins(const Entry& manifest);
 
 class Solver {
  public:
@@ -29,13 +25,7 @@ class Solver {
   const Settings& settings() const { return settings_; }
   const Reference& reference() const { return reference_; }
 
-  /// `watcher` is called after each step, and told whether the losses are new. False interrupts.
-  StopReason train(const std::function<bool(bool reviewed)>& watcher);
-
-  /// Why `train` would take no step, if it would not.
-  std::optional<StopReason> reason_to_stop();
-
-  const Progress& progress() const;
+  Training& training() { return *training_; }
 
   /// Each of the problem's terms at the latest review, on fresh points.
   std::vector<double> losses() const;
@@ -54,9 +44,6 @@ class Solver {
     Scales scales;
   };
   View view() const;
-
-  std::map<std::string, SavedArray> save() const;
-  void load(const std::map<std::string, SavedArray>& arrays);
 
  private:
   Registry registry_;

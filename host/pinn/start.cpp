@@ -40,10 +40,10 @@ Snapshot fitting_snapshot(const std::filesystem::path& file, bool widths_are_giv
   const Window& window = model.windows.front();
   State state;
   for (const auto& [name, array] : load_checkpoint(file).arrays) {
-    if (name.starts_with("result.")) state[name] = to_tensor(array.values);
+    if (name.starts_with("task.result.")) state[name] = to_tensor(array.values);
   }
   if (state.empty()) throw InputError("that model has no checkpoint.");
-  Snapshot snapshot = load_snapshot(nested(state, "result"));
+  Snapshot snapshot = load_snapshot(nested(state, "task.result"));
 
   require_same(names_of(model.domain.coordinates) == names_of(problem.domain.coordinates),
                "the coordinates");

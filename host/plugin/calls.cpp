@@ -60,7 +60,13 @@ TracedCondition trace_condition(const Instance& instance, Setting& setting) {
   return std::move(context.term);
 }
 
-TracedActivation trace_activation(const Instance& instance, Graph& graph) {
+TracedActivation trace_activation(const Instance& instance, Graph& graph, bool for_complex) {
+  if (instance.plugin->has(SCV_FLAG_WHOLE) && !for_complex) {
+    instance.block.fail(
+        "\"{}\" is a function of a complex value, and the network is real. Choose a split "
+        "activation, such as ctanh.",
+        instance.plugin->name);
+  }
   const bool whole = instance.plugin->has(SCV_FLAG_WHOLE);
   Scope scope(graph);
   scv_context context{&instance, &scope};

@@ -57,7 +57,7 @@ struct TracedActivation {
 
 void trace_equation(const Instance& instance, Setting& setting);
 TracedCondition trace_condition(const Instance& instance, Setting& setting);
-TracedActivation trace_activation(const Instance& instance, Graph& graph);
+TracedActivation trace_activation(const Instance& instance, Graph& graph, bool for_complex = true);
 
 /// [count][dimension], within the unit cube.
 std::vector<double> sample_unit_cube(const Instance& instance, std::size_t dimension,

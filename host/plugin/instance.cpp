@@ -42,6 +42,13 @@ std::vector<OptionItem> items_of(const Instance& instance, const Option& option)
   return items;
 }
 
+Registry load_plugins(const Entry& manifest) {
+  Registry registry = Registry::installed();
+  for (const Entry& entry : manifest["plugins"].items())
+    entry.blame([&] { registry.load(entry.path()); });
+  return registry;
+}
+
 Instance instantiate(const Registry& registry, Kind kind, const Entry& entry) {
   const Entry block = entry.block();
   const Entry type = block["type"];

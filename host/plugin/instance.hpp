@@ -5,6 +5,9 @@
 
 namespace scvhost {
 
+/// The installed plugins, and those that the manifest names.
+Registry load_plugins(const Entry& manifest);
+
 /// A plugin with the options that one block of the manifest gives it.
 struct Instance {
   const Plugin* plugin;

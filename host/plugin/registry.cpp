@@ -73,8 +73,8 @@ Names host_keys(Kind kind, std::uint32_t flags) {
             "at",   "where", "region", "scale",  "sampling"};
   }
   if (kind == Kind::dataset) {
-    return {"type", "samples", "seed",   "split", "stride", "frames",   "noise",     "tests",
-            "file", "input",   "output", "axes",  "grid",   "periodic", "symmetries"};
+    return {"type",  "samples", "seed",  "split",  "stride", "frames", "noise",
+            "tests", "file",    "input", "output", "axes",   "grid",   "periodic"};
   }
   if (kind == Kind::function) return {};
   if ((flags & SCV_FLAG_ADAPTIVE) != 0) return {"type", "every", "candidates"};

@@ -1,5 +1,7 @@
 #include "host/ranks/sharded.hpp"
 
+#include <ATen/ops/cat.h>
+
 #include <algorithm>
 
 #include "host/optimize/state.hpp"
@@ -7,11 +9,6 @@
 
 namespace scvhost {
 namespace {
-
-at::Tensor summed(std::vector<double> values, at::Device device) {
-  sum_over_ranks(values);
-  return to_tensor(values).to(device);
-}
 
 class Sharded final : public LeastSquares {
  public:
@@ -24,18 +21,14 @@ class Sharded final : public LeastSquares {
 
   Evaluation evaluate(const at::Tensor& x) override {
     const auto [loss, gradient] = shard_.evaluate(x);
-    std::vector<double> both = to_vector(gradient);
-    both.push_back(loss.item<double>());
-    const at::Tensor sums = summed(std::move(both), x.device());
+    const at::Tensor sums = summed_over_ranks(at::cat({gradient, loss.view(1)}));
     return {sums[-1], sums.slice(0, 0, -1)};
   }
 
-  at::Tensor loss_of(const at::Tensor& r) override {
-    return summed(to_vector(shard_.loss_of(r)), r.device())[0];
-  }
+  at::Tensor loss_of(const at::Tensor& r) override { return summed_over_ranks(shard_.loss_of(r)); }
 
   at::Tensor pullback(const at::Tensor& x, const at::Tensor& w) override {
-    return summed(to_vector(shard_.pullback(x, w)), x.device());
+    return summed_over_ranks(shard_.pullback(x, w));
   }
 
   /// Only the upper triangle travels.
@@ -57,6 +50,13 @@ class Sharded final : public LeastSquares {
 };
 
 }  // namespace
+
+at::Tensor summed_over_ranks(const at::Tensor& own) {
+  if (team().size == 1) return own;
+  std::vector<double> values = to_vector(own);
+  sum_over_ranks(values);
+  return to_tensor(values).view_as(own).to(own.device());
+}
 
 std::unique_ptr<LeastSquares> join_shards(LeastSquares& shard) {
   return std::make_unique<Sharded>(shard);

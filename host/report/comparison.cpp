@@ -106,7 +106,7 @@ Comparison::Run Comparison::read_run(const fs::path& folder) {
   for (const Json& residual : result.at("relative_residuals")) {
     if (!std::isnan(worst) && !(number(residual) <= worst)) worst = number(residual);
   }
-  add("residual", worst, "{:.2e}");
+  if (!result.at("relative_residuals").empty()) add("residual", worst, "{:.2e}");
   for (const auto& [name, norms] : result.at("errors").items()) {
     add("error." + name, number(norms.at("relative_l2")), "{:.2e}");
     add("mse." + name, number(norms.at("mse")));

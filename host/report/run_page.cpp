@@ -40,7 +40,8 @@ Json described(const RunReport::Quantity& quantity) {
 std::string run_page(const RunReport& report) {
   Json data = {{"title", report.heading.title},   {"description", report.heading.description},
                {"understood", report.understood}, {"result", Json::parse(to_json(report.result))},
-               {"velocity", report.velocity},     {"expected", Json::array()}};
+               {"velocity", report.velocity},     {"expected", Json::array()},
+               {"terms", Json::array()}};
   for (std::size_t k = 0; k < report.coordinates.size(); ++k) {
     const auto& [name, is_space] = report.coordinates[k];
     data["coordinates"].push_back(

@@ -1,2 +1,2 @@
-host_library(train SOURCES plan.cpp training.cpp
+host_library(train SOURCES pace.cpp plan.cpp training.cpp
   USES scvhost_optimize scvhost_manifest scvhost_ranks)

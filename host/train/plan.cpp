@@ -1,5 +1,7 @@
 #include "host/train/plan.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 
@@ -8,14 +10,15 @@
 namespace scvhost {
 namespace {
 
-const Names method_names = {"adam", "lbfgs", "ssbroyden", "lm"};
+const Names method_names = {"adam", "lbfgs", "ssbroyden", "lm", "soap"};
 constexpr std::size_t max_steps = 1'000'000'000;
 
 /// Steps between checks and between draws, by method: about the same amount of work each.
 constexpr std::array<std::size_t, 4> usual_interval = {500, 500, 250, 10};
 
 Stage read_stage(const Entry& entry, const Resampling& resampling) {
-  const std::size_t method = entry.block()["type"].choice("optimizer", method_names);
+  const std::size_t method = entry.block()["type"].choice(
+      "optimizer", {method_names.begin(), method_names.begin() + usual_interval.size()});
   Stage stage{static_cast<Method>(method)};
   Names keys = {"type", "steps", "resample"};
   if (stage.method == Method::adam) keys.insert(keys.end(), {"lr", "final_lr"});
@@ -35,7 +38,31 @@ Stage read_stage(const Entry& entry, const Resampling& resampling) {
   return stage;
 }
 
+Pace read_pace(const Entry& entry) {
+  Pace pace;
+  for (const Entry& item : entry.items()) {
+    const std::vector<Entry> pair = item.items();
+    if (pair.size() != 2) item.fail("expected [step, end].");
+    const std::size_t step = pair[0].count(pace.empty() ? 0 : pace.back().step, max_steps);
+    pace.push_back({step, pair[1].count(1, std::size_t{1} << 53)});
+  }
+  return pace;
+}
+
 }  // namespace
+
+void read_common_keys(const Entry& manifest, Names own) {
+  own.insert(own.end(), {"name", "description", "$schema", "plugins", "train", "stop", "seed",
+                         "precision", "device", "engine", "threads", "start_from", "sweep"});
+  manifest.allow(own);
+  for (const char* label : {"name", "description", "$schema"}) {
+    if (manifest[label]) manifest[label].text();
+  }
+}
+
+std::uint64_t read_seed(const Entry& manifest) {
+  return manifest["seed"].or_number(0).count(0, std::size_t{1} << 53);
+}
 
 std::string_view name_of(Method method) { return method_names[static_cast<std::size_t>(method)]; }
 
@@ -54,13 +81,14 @@ std::vector<Stage> read_stages(const Entry& train, const Resampling& resampling)
 }
 
 StopRules read_stop_rules(const Entry& stop) {
-  stop.allow({"seconds", "steps", "residual", "gradient_norm", "loss_change"});
+  stop.allow({"seconds", "steps", "residual", "gradient_norm", "loss_change", "pace"});
   const auto limit = [&](std::string_view key) {
     return stop[key] ? std::optional(stop[key].non_negative()) : std::nullopt;
   };
   StopRules rules{limit("seconds"), limit("residual"), limit("gradient_norm"),
                   limit("loss_change")};
   if (stop["steps"]) rules.steps = stop["steps"].count(0, max_steps);
+  if (stop["pace"]) rules.pace = read_pace(stop["pace"]);
   return rules;
 }
 
@@ -92,6 +120,15 @@ double Progress::seconds() const {
   double total = 0;
   for (const StageRecord& stage : stages) total += stage.seconds;
   return total;
+}
+
+void stop_as_reached(const Entry& stop, const Progress& progress) {
+  stop["seconds"].erase();
+  stop["steps"].set_json(std::to_string(progress.steps()));
+  Names estimates;
+  for (const auto [step, end] : progress.pace)
+    estimates.push_back(fmt::format("[{}, {}]", step, end));
+  if (!estimates.empty()) stop["pace"].set_json(fmt::format("[{}]", fmt::join(estimates, ", ")));
 }
 
 }  // namespace scvhost

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "host/optimize/eigenbases.hpp"
 #include "host/optimize/objective.hpp"
-#include "host/optimize/state.hpp"
+#include "host/train/plan.hpp"
 
 namespace scvhost {
 
@@ -21,9 +22,13 @@ class Task {
   virtual Objective& objective() = 0;
   virtual at::Tensor& parameters() = 0;
 
+  /// The weight matrices among the parameters, if optimizers should know of them.
+  virtual std::vector<MatrixBlock> matrices() const { return {}; }
+
+  virtual void begin_stage(const Stage& /*stage*/) {}
+
   /// Scores the parameters, keeps them if they are the best so far, and may adapt the task.
-  /// `is_stuck` says
-  /// that the optimizer can get no further as things are.
+  /// `is_stuck` says that the optimizer can get no further as things are.
   virtual Review review(bool is_stuck) = 0;
 
   /// False while parts of the task are still to come.

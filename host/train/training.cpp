@@ -12,9 +12,12 @@ namespace {
 /// Where new points may free an optimizer that is stuck, it gets this many sets of them.
 constexpr std::size_t most_stalls = 3;
 
-std::unique_ptr<Optimizer> make_optimizer(const Stage& stage) {
+std::unique_ptr<Optimizer> make_optimizer(const Stage& stage, const Task& task) {
   switch (stage.method) {
-    case Method::adam: return make_adam({stage.rate, stage.final_rate, *stage.steps});
+    case Method::adam:
+    case Method::soap:
+      return make_adam({stage.rate, stage.final_rate, stage.steps.value_or(1), task.matrices(),
+                        stage.weight_decay, stage.method == Method::soap});
     case Method::lbfgs: return make_lbfgs(stage.history);
     case Method::ssbroyden: return make_ssbroyden();
     case Method::lm: break;
@@ -46,7 +49,8 @@ Training::Training(std::vector<Stage> stages, const StopRules& stop, Task& task)
 void Training::begin_next_stage() {
   const Stage& stage = stages_.at(progress_.stages.size());
   progress_.stages.push_back({stage.method});
-  optimizer_ = make_optimizer(stage);
+  optimizer_ = make_optimizer(stage, task_);
+  task_.begin_stage(stage);
   stalls_ = 0;
   exhausted_ = false;
 }
@@ -96,26 +100,48 @@ StopReason Training::run(const Watcher& watcher) {
   }
 }
 
+/// A stage that has no steps of its own takes what `stop` leaves it.
+double Training::scheduled_share() {
+  const Stage& stage = stages_[progress_.stages.size() - 1];
+  const StageRecord& record = progress_.stages.back();
+  if (stage.steps) return rate_share({{0, *stage.steps}}, record.steps);
+  if (stop_.pace) return rate_share(progress_.pace = *stop_.pace, record.steps);
+  const auto done = [](double own, double all, double limit) {
+    return own / (limit - (all - own));
+  };
+  const double of_steps =
+      stop_.steps ? done(static_cast<double>(record.steps), static_cast<double>(progress_.steps()),
+                         static_cast<double>(*stop_.steps))
+                  : 0;
+  const double of_seconds =
+      stop_.seconds ? done(record.seconds, progress_.seconds(), *stop_.seconds) : 0;
+  revise(progress_.pace, record.steps, std::max(of_steps, of_seconds));
+  return rate_share(progress_.pace, record.steps);
+}
+
 void Training::take_step() {
   const Stage& stage = stages_[progress_.stages.size() - 1];
   StageRecord& record = progress_.stages.back();
+  if (stage.anneals) optimizer_->scale_rate(scheduled_share());
   const Step step = optimizer_->step(task_.objective(), task_.parameters());
   ++record.steps;
   record.evaluations += static_cast<std::size_t>(step.evaluations);
-  stalls_ = step.stalled ? stalls_ + 1 : 0;
   latest_ = {};
 
   // One unlucky point must not end a run, so a fault too is given its sets of new points.
-  const bool is_faulty = step.stalled && !is_finite(step.loss.add(step.gradient.sum()));
   const bool is_due =
       record.steps % stage.review == 0 || record.steps == stage.steps || step.stalled;
+  const bool is_faulty = is_due && !is_finite(step.loss.add(step.gradient.sum()));
+  const bool has_stalled = step.stalled || is_faulty;
+
+  stalls_ = has_stalled ? stalls_ + 1 : (step.is_unchecked && !is_due ? stalls_ : 0);
   reviewed_ = is_due && !is_faulty && is_finite(task_.parameters());
   latest_.is_finite = is_faulty ? !stage_is_over() : reviewed_ == is_due;
   if (!latest_.is_finite) return;
 
   if (task_.is_complete()) measure_for_paper_rules(step);
   if (reviewed_) review();
-  if (stage.resample > 0 && (record.steps % stage.resample == 0 || step.stalled)) {
+  if (stage.resample > 0 && (record.steps % stage.resample == 0 || has_stalled)) {
     task_.resample();
     optimizer_->objective_changed();
   }
@@ -132,7 +158,7 @@ void Training::measure_for_paper_rules(const Step& step) {
 
 void Training::review() {
   const Review found = task_.review(is_stuck());
-  if (found.restarted) optimizer_ = make_optimizer(stages_[progress_.stages.size() - 1]);
+  if (found.restarted) optimizer_ = make_optimizer(stages_[progress_.stages.size() - 1], task_);
   if (found.rescaled) optimizer_->objective_changed();
   if (found.reshaped) optimizer_->parameters_changed();
   if (found.reshaped || found.restarted) stalls_ = 0;
@@ -152,6 +178,10 @@ State Training::save() const {
        to_tensor(std::array{static_cast<double>(stalls_), exhausted_ ? 1.0 : 0.0, previous_loss_})},
       {"latest", to_tensor(std::array{latest_.residual, latest_.gradient_norm, latest_.loss_change,
                                       latest_.is_finite ? 1.0 : 0.0})}};
+  std::vector<double> estimates;
+  for (const auto [step, end] : progress_.pace)
+    estimates.insert(estimates.end(), {static_cast<double>(step), static_cast<double>(end)});
+  state["pace"] = to_tensor(estimates);
   nest(state, "optimizer", optimizer_->save());
   nest(state, "task", task_.save());
   return state;
@@ -172,6 +202,10 @@ void Training::load(const State& state) {
   previous_loss_ = rules.at(2);
   const std::vector<double> latest = to_vector(state.at("latest"));
   latest_ = {latest.at(0), latest.at(1), latest.at(2), latest.at(3) != 0};
+  const std::vector<double> estimates = to_vector(state.at("pace"));
+  for (std::size_t k = 0; k + 1 < estimates.size(); k += 2)
+    progress_.pace.push_back(
+        {static_cast<std::size_t>(estimates[k]), static_cast<std::size_t>(estimates[k + 1])});
   optimizer_->load(nested(state, "optimizer"));
   task_.load(nested(state, "task"));
 }

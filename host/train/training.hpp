@@ -41,6 +41,7 @@ class Training {
   bool is_stuck() const;
   bool stage_is_over() const;
   void begin_next_stage();
+  double scheduled_share();
   void take_step();
   void measure_for_paper_rules(const Step& step);
   void review();

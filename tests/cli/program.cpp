@@ -26,6 +26,9 @@ const std::string wave = R"j({"domain": {"x": [0, 2]},
   "network": {"hidden": [4, 4]}, "sampling": {"points": 64},
   "train": [{"type": "lm", "steps": 60}]})j";
 
+const std::string darcy = R"({"operator": {"type": "cono", "width": 4, "modes": 6},
+  "dataset": {"type": "darcy", "samples": 60, "resolution": 13}})";
+
 const std::string heat = R"j({"domain": {"x": [0, "2*pi"], "t": [0, 1]},
   "equation": {"type": "formula", "fields": ["u"], "residuals": ["u_t = u_xx"]},
   "conditions": [{"type": "initial", "values": {"u": "sin(x)"}},
@@ -122,6 +125,10 @@ Entry Project::run(const std::string& manifest, const std::string& out, const Na
 
 Columns Project::weights(const std::string& out) const {
   Columns windows;
+  load_operator(folder / out / "model.h5", [&](const std::string&, Column parameters) {
+    windows.push_back(std::move(parameters));
+  });
+  if (!windows.empty()) return windows;
   for (const Window& window : load_model(folder / out / "model.h5").windows)
     windows.push_back(window.parameters);
   return windows;

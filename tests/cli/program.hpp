@@ -43,7 +43,13 @@ extern const std::string wave;
 /// u = exp(-t) sin(x).
 extern const std::string heat;
 
+/// An operator on 60 samples of 13 x 13 points.
+extern const std::string darcy;
+
 struct Project : Scratch {
+  /// Generated data sets are cached in the folder too.
+  Project() { setenv("XDG_CACHE_HOME", (folder / "cache").c_str(), 1); }
+
   /// The command that trains `manifest`, given as text, on one thread into the folder `out`.
   Names command(const std::string& manifest, const std::string& out, const Names& settings,
                 const Names& options = {}) const;
@@ -58,7 +64,7 @@ struct Project : Scratch {
 
   Entry result(const std::string& out) const { return read_manifest(folder / out / "result.json"); }
 
-  /// The parameters of each window of a run's model.
+  /// The parameters of each window of a run's model, or of its operator.
   Columns weights(const std::string& out) const;
 
   /// The named columns of what `predict` prints for a CSV text.

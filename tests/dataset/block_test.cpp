@@ -19,7 +19,7 @@ doctest::String fault_in(const std::string& json) {
 }
 
 TEST_CASE("validation and testing take the last samples") {
-  const Dataset usual = dataset_of(darcy_with(R"("noise": 1, "symmetries": [])"));
+  const Dataset usual = dataset_of(darcy_with(R"("noise": 1)"));
   CHECK(usual.train == Positions{0, 1, 2});
   CHECK(usual.validation == Positions{3});
   CHECK(usual.test == Positions{4});
@@ -88,7 +88,7 @@ TEST_CASE("a plugin's tests are its test samples with other options") {
   REQUIRE(twice.size() == 2 * 81);
   for (std::size_t k = 0; k < twice.size(); ++k) CHECK(twice[k] == 2 * all[8 * 81 + k]);
   CHECK(twice[40] > 0);
-  CHECK(shape_of(dataset.tests[1].pairs.input.grid) == Shape{17, 17});
+  CHECK(shape_of(dataset.tests[1].pairs.input.grid) == ArrayShape{17, 17});
   CHECK(dataset.files.empty());
   CHECK(dataset.plugins.size() == 1);
 

@@ -38,7 +38,7 @@ TEST_CASE("a trajectory gives the frames that training took, unless it has just 
 
 TEST_CASE("outputs are laid out as the data set's were, in every format") {
   const Scratch scratch;
-  const std::vector<std::tuple<std::string, std::string, Shape>> cases{
+  const std::vector<std::tuple<std::string, std::string, ArrayShape>> cases{
       {R"({"file": "pdebench_darcy.hdf5"})", "tensor", {5, 1, 4, 3}},
       {R"({"file": "fno_navier_stokes.mat"})", "u", {5, 4, 3, 5}},
       {R"({"file": "pdebench_groups.h5"})", "data", {5, 3, 4, 3, 2}},

@@ -76,7 +76,7 @@ TEST_CASE_FIXTURE(Scratch, "a shape that the file does not hold is refused") {
 }
 
 /// Its values are 0, 1, 2, ...
-Array counting(std::string name, const Shape& shape) {
+Array counting(std::string name, const ArrayShape& shape) {
   Column values(value_count(shape));
   for (std::size_t k = 0; k < values.size(); ++k) values[k] = k;
   return {std::move(name), shape, false, [=] { return values; }};

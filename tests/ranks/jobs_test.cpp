@@ -54,6 +54,17 @@ TEST_CASE_FIXTURE(Job, "two ranks match one on loss, gradient and a Levenberg-Ma
   CHECK(occurrences(exit.out, " 1 passed") == 2);
 }
 
+TEST_CASE_FIXTURE(Job,
+                  "an operator on three ranks matches one, though one has no share of a batch") {
+  const Names settings{R"(train=[{"type": "adam", "epochs": 1, "batch": 2}])", "precision=float64"};
+  const Exit exit = launch({3, command(darcy, "many", settings)});
+  REQUIRE_MESSAGE(exit.status <= 1, exit.log);
+  CHECK(occurrences(exit.log, "Generating") == 1);
+  CHECK(error_of(run(darcy, "one", settings), "test") ==
+        doctest::Approx(error_of(result("many"), "test")));
+  check_same_weights("one", "many");
+}
+
 TEST_CASE_FIXTURE(Job, "a run on two ranks, resumed on three, matches a run on one") {
   Names settings{R"(train=[{"type": "adam", "steps": 6, "resample": 4},
       {"type": "lbfgs", "steps": 3}, {"type": "ssbroyden", "steps": 3}, {"type": "lm", "steps": 3}])",

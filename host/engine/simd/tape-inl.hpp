@@ -52,9 +52,9 @@ void run_instruction(T* out, Operand<T> a, Operand<T> b, Operand<T> c, std::size
   for (; tiles > 0; --tiles) {
     HWY_UNROLL(4)
     for (std::size_t n = 0; n < tile_vectors * lanes<T>; n += lanes<T>) {
-      const auto result = compute_lanes<Function>(hn::Load(d, a.data + n), hn::Load(d, b.data + n),
-                                                  hn::Load(d, c.data + n));
-      hn::Store(result, d, out + n);
+      const auto result = compute_lanes<Function>(
+          hn::LoadU(d, a.data + n), hn::LoadU(d, b.data + n), hn::LoadU(d, c.data + n));
+      hn::StoreU(result, d, out + n);
     }
     out += tile_vectors * lanes<T>;
     a.data += a.step;

@@ -19,21 +19,6 @@ using at::Tensor;
 /// Chunks are a multiple of this many points, which keeps their rows aligned.
 constexpr std::int64_t chunk_step = 32;
 
-/// Work that is recorded when it comes a second time. Points that are evaluated once, such as
-/// candidates for resampling, would not repay a recording.
-class Recurring {
- public:
-  void run(Executor& executor, const Work& work) {
-    if (has_run_ && !replay_) replay_ = executor.record(work);
-    (replay_ ? replay_ : work)();
-    has_run_ = true;
-  }
-
- private:
-  bool has_run_ = false;
-  Work replay_;
-};
-
 /// Some of one term's points.
 struct Chunk {
   const TermProgram& term;
@@ -206,9 +191,8 @@ class TorchEngine final : public Engine {
 std::unique_ptr<Engine> make_engine(std::shared_ptr<const Program> program,
                                     const EngineOptions& options,
                                     std::unique_ptr<Executor> executor) {
-  const at::ScalarType type = options.precision == Precision::float32 ? at::kFloat : at::kDouble;
-  return std::make_unique<TorchEngine>(
-      std::move(program), at::device(at::Device(options.device)).dtype(type), std::move(executor));
+  return std::make_unique<TorchEngine>(std::move(program), tensor_options(options),
+                                       std::move(executor));
 }
 
 }  // namespace scvhost::tensors

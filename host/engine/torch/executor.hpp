@@ -35,6 +35,21 @@ class Executor {
   virtual Work record(Work work) { return work; }
 };
 
+/// Work that is recorded when it comes a second time. Points that are evaluated once, such as
+/// candidates for resampling, would not repay a recording.
+class Recurring {
+ public:
+  void run(Executor& executor, const Work& work) {
+    if (has_run_ && !replay_) replay_ = executor.record(work);
+    (replay_ ? replay_ : work)();
+    has_run_ = true;
+  }
+
+ private:
+  bool has_run_ = false;
+  Work replay_;
+};
+
 /// LibTorch counts in signed numbers.
 constexpr std::int64_t extent(std::size_t size) { return static_cast<std::int64_t>(size); }
 
@@ -42,6 +57,17 @@ constexpr std::int64_t extent(std::size_t size) { return static_cast<std::int64_
 inline at::Tensor broadcast(const at::Tensor& operand, const Operands& operands) {
   const at::Tensor& last = operands.back();
   return operand.expand({-1, -1, last.size(2), last.size(3), last.size(4)});
+}
+
+/// A view [i][j][point] for each of the tape's inputs and outputs.
+inline std::vector<at::Tensor> slots_of(const Operands& operands) {
+  std::vector<at::Tensor> slots;
+  for (const at::Tensor& operand : operands) {
+    for (const at::Tensor& outer : broadcast(operand, operands).unbind()) {
+      for (at::Tensor& slot : outer.unbind()) slots.push_back(std::move(slot));
+    }
+  }
+  return slots;
 }
 
 }  // namespace scvhost::tensors

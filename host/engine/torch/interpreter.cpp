@@ -97,13 +97,7 @@ void call_into(Tensor& out, const Callback& callback, const std::vector<Tensor>&
 void Interpreter::run(const Tape& tape, const Operands& operands) {
   const at::IntArrayRef shape = operands.back().sizes().slice(2);
   const at::TensorOptions options = operands.back().options();
-  std::vector<Tensor> slots;
-  slots.reserve(tape.slots());
-  for (const Tensor& operand : operands) {
-    for (const Tensor& outer : broadcast(operand, operands).unbind()) {
-      for (Tensor& slot : outer.unbind()) slots.push_back(std::move(slot));
-    }
-  }
+  std::vector<Tensor> slots = slots_of(operands);
   for (const double constant : tape.constants) {
     // By way of float64, as LibTorch refuses a scalar that overflows float32.
     slots.push_back(

@@ -172,7 +172,7 @@ function viewControls(view, onChange) {
 }
 
 function addSolution() {
-  const view = { at: coordinates.map(({ ticks }) => ticks[(ticks.length - 1) / 2]) };
+  const view = { at: coordinates.map(({ ticks }) => ticks[Math.floor(ticks.length / 2)]) };
   const section = addSection("Solution", viewControls(view, () => redraw()));
   const quantities = data.quantities.map(samplesOf);
   const pictures = data.velocity.length ? [addFlow(section, quantities)] : [];

@@ -44,7 +44,7 @@ function addTraining() {
     .map((column, k) => along(column.name.slice(prefix.length), column, k));
   const sum = along("total", total, 0, { color: "#c3cad1", width: 4 });
   const charts = [
-    ["loss of each term", [sum, ...group("loss.")]],
+    [data.terms.length ? "loss of each term" : "loss", [sum, ...group("loss.")]],
     ["relative L2 error", group("error.")],
   ].filter(([, traces]) => traces.length);
   const unknowns = rest.filter(({ name }) => Object.hasOwn(result.unknowns, name)).map((column) => {
@@ -71,5 +71,5 @@ addHeading();
 addVerdict();
 addSolution();
 addTraining();
-addCollocation();
+if (data.terms.length) addCollocation();
 addSection("The problem as understood", element("pre", {}, data.understood));

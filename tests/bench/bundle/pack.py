@@ -14,7 +14,7 @@ from wheel_libraries import WHEEL_VERSION, library_folders, torch_folder
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 BUILD = ROOT / "build-bundle"
-PROGRAMS = ["scvhost", "scvbench", "test_engine", "test_nvrtc"]
+PROGRAMS = ["scvhost", "scvbench", "test_engine", "test_nvrtc", "test_operator"]
 MOST_MIB = 50
 
 

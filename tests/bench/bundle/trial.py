@@ -18,7 +18,7 @@ from pathlib import Path
 from wheel_libraries import library_folders, torch_folder
 
 BUNDLE = Path(__file__).resolve().parent
-RECIPES = sorted(path.stem for path in BUNDLE.glob("manifests/paper/*.json"))
+RECIPES = sorted(path.stem for path in BUNDLE.glob("manifests/paper/*.json") if "cono" not in path.stem)
 PARTS = ["parity", "kernel", "time-to-error", *RECIPES]
 TARGET_ERROR = 1e-6
 GRACE_SECONDS = 20  # For an interrupted run to write its checkpoint
@@ -81,7 +81,7 @@ class Trial:
     def parity(self) -> list[str]:
         self.environment["SCV_TEST_ENGINES"] = f"torch on {self.device}"
         lines = []
-        for name in ["engine", "nvrtc"]:
+        for name in ["engine", "nvrtc", "operator"]:
             state = self.run(name, BUNDLE / f"bin/test_{name}")
             counts = re.findall(r"assertions: .*? (\d+ passed)", self.log(name))
             lines.append(f"{name + ' tests':<24}{', '.join([state, *counts])}")

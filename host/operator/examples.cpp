@@ -1,0 +1,109 @@
+#include "host/operator/examples.hpp"
+
+#include <ATen/Parallel.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/where.h>
+
+#include <algorithm>
+#include <scv/random.hpp>
+
+#include "host/engine/torch/executor.hpp"
+#include "host/optimize/state.hpp"
+
+namespace scvhost {
+namespace {
+
+using at::Tensor;
+using tensors::extent;
+
+/// Moments are taken over whole samples, spread over the training set, up to about this many
+/// values.
+constexpr std::size_t most_measured_values = 20'000'000;
+
+void read_example(const Pairs& pairs, Example example, std::span<float> input,
+                  std::span<float> output) {
+  if (example.start == 0 && output.size() == pairs.output.sample_size()) {
+    pairs.input.read(example.sample, input);
+    pairs.output.read(example.sample, output);
+    return;
+  }
+  thread_local std::vector<float> trajectory;
+  trajectory.resize(input.size() + pairs.output.sample_size());
+  pairs.input.read(example.sample, std::span(trajectory).first(input.size()));
+  pairs.output.read(example.sample, std::span(trajectory).subspan(input.size()));
+  const float* const first = &trajectory[example.start * pairs.input.frame_size()];
+  std::copy_n(first, input.size(), input.begin());
+  std::copy_n(first + input.size(), output.size(), output.begin());
+}
+
+void add_noise(const Noise& noise, Example example, std::span<float> values) {
+  if (noise.deviations.empty()) return;
+  scv::Random random(scv::Random(noise.seed, example.sample).bits(), example.start);
+  for (std::size_t n = 0; n < values.size(); ++n)
+    values[n] +=
+        static_cast<float>(noise.deviations[n % noise.deviations.size()] * random.normal());
+}
+
+/// A channel that never varies is left at its own size, or as it is if that is zero.
+Moments moments_of(const Tensor& fields, bool centred) {
+  const Tensor values = fields.flatten(0, -2).to(at::kDouble);
+  const Tensor mean = values.mean(0).mul(centred ? 1 : 0);
+  const Tensor deviation = values.sub(mean).square().mean(0).sqrt();
+  const Tensor size = at::where(mean.ne(0), mean.abs(), 1);
+  return {to_vector(mean),
+          to_vector(at::where(deviation.gt(mean.abs().mul(1e-7)), deviation, size))};
+}
+
+}  // namespace
+
+Noise noise_of(double level, const Surrogate& surrogate, std::uint64_t seed) {
+  if (level == 0) return {};
+  return {to_vector(to_tensor(surrogate.input.deviation).mul(level)), seed};
+}
+
+Tensor empty_fields(const Samples& like, std::size_t count, std::size_t frames, bool pinned) {
+  const FieldGrid& grid = like.grid;
+  return at::empty({extent(count), extent(frames), extent(grid[0].points),
+                    grid.size() > 1 ? extent(grid[1].points) : 1, extent(like.channels)},
+                   at::dtype(at::kFloat).pinned_memory(pinned));
+}
+
+std::span<float> values_of(const Tensor& fields, std::int64_t sample) {
+  return {fields.data_ptr<float>() + sample * fields.stride(0),
+          static_cast<std::size_t>(fields.stride(0))};
+}
+
+Batch batch_of(const Pairs& pairs, std::span<const Example> examples, std::size_t frames,
+               const Noise& noise, bool pinned) {
+  Batch batch{empty_fields(pairs.input, examples.size(), pairs.input.frames, pinned),
+              empty_fields(pairs.output, examples.size(), frames, pinned)};
+  at::parallel_for(0, std::ssize(examples), 1, [&](std::int64_t first, std::int64_t last) {
+    for (std::int64_t k = first; k < last; ++k) {
+      read_example(pairs, examples[k], values_of(batch.inputs, k), values_of(batch.outputs, k));
+      add_noise(noise, examples[k], values_of(batch.inputs, k));
+    }
+  });
+  return batch;
+}
+
+void measure_moments(const Dataset& dataset, Surrogate& surrogate) {
+  const Pairs& pairs = dataset.pairs;
+  const std::size_t count = std::clamp<std::size_t>(
+      most_measured_values / (pairs.input.sample_size() + pairs.output.sample_size()), 1,
+      dataset.train.size());
+  std::vector<Example> examples;
+  for (std::size_t k = 0; k < count; ++k)
+    examples.push_back({dataset.train[k * dataset.train.size() / count]});
+  const auto [inputs, outputs] = batch_of(pairs, examples, pairs.output.frames);
+  if (pairs.is_trajectory) {
+    const Tensor whole = at::cat({inputs, outputs}, 1);
+    surrogate.input = moments_of(whole, true);
+    surrogate.output = moments_of(whole.slice(1, inputs.size(1) - 1).diff(1, 1), false);
+  } else {
+    surrogate.input = moments_of(inputs, true);
+    surrogate.output = moments_of(outputs, true);
+  }
+}
+
+}  // namespace scvhost
