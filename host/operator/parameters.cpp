@@ -46,6 +46,7 @@ void Parameters::move_to(at::TensorOptions options) {
   }
   Tensors places;  // In the flat vector, counted from 1 so that they can carry a sign
   std::int64_t first = 1;
+  lengths_.clear();
   for (Piece& piece : pieces_) {
     const std::int64_t count = piece.mean.numel();
     const Tensor arranged =

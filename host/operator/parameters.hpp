@@ -21,7 +21,7 @@ class Parameters {
                           const Arrangement& arrangement = std::identity());
   std::size_t add_values(const at::Tensor& initial);
 
-  /// Ends the adding. An InputError if there are too many.
+  /// Comes between adding and unfolding. An InputError if there are too many.
   void move_to(at::TensorOptions options);
 
   std::int64_t size() const { return size_; }

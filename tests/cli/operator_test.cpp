@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(Operators, "CoNO and FNO learn, and predict gives the errors t
 
 TEST_CASE_FIXTURE(Operators, "a trajectory is rolled out, and each channel is scored") {
   const std::string manifest = R"({"operator": {"type": "cono", "width": 4},
-      "dataset": {"type": "diffusion_reaction", "samples": 30, "resolution": 12, "grain": 12, "snapshots": 7,
+      "dataset": {"type": "diffusion_reaction", "samples": 30, "resolution": 12, "grain": 4, "snapshots": 7,
                   "time": 1, "frames": {"in": 2, "out": 4}},
       "train": [{"type": "soap", "epochs": 8}, {"type": "soap", "epochs": 2, "unroll": 3, "lr": 1e-3}]})";
   const Entry result = run(manifest, "run");
