@@ -51,7 +51,7 @@ Names doubts_about(const Assessment& found, StopReason reason, std::size_t steps
     doubts.push_back(fmt::format(
         "the validation error is {:.2e}, and answering with {} gives {:.2e}. Raise stop.seconds or "
         "the epochs, or check that the inputs determine the outputs.",
-        error, found.surrogate.is_trajectory ? "the last frame given" : "the mean",
+        error, found.surrogate.is_trajectory ? "the last frame given" : "the mean output",
         found.error_of_guess));
   }
   return doubts;

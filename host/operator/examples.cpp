@@ -3,7 +3,6 @@
 #include <ATen/Parallel.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
-#include <ATen/ops/where.h>
 
 #include <algorithm>
 #include <scv/random.hpp>
@@ -17,9 +16,10 @@ namespace {
 using at::Tensor;
 using tensors::extent;
 
-/// Moments are taken over whole samples, spread over the training set, up to about this many
-/// values.
 constexpr std::size_t most_measured_values = 20'000'000;
+
+/// Against its deviation, for a channel that stands still through a trajectory.
+constexpr double least_change = 1e-5;
 
 void read_example(const Pairs& pairs, Example example, std::span<float> input,
                   std::span<float> output) {
@@ -45,14 +45,24 @@ void add_noise(const Noise& noise, Example example, std::span<float> values) {
         static_cast<float>(noise.deviations[n % noise.deviations.size()] * random.normal());
 }
 
-/// A channel that never varies is left at its own size, or as it is if that is zero.
+/// A deviation that is lost in the rounding of float32 is given as zero.
 Moments moments_of(const Tensor& fields, bool centred) {
   const Tensor values = fields.flatten(0, -2).to(at::kDouble);
   const Tensor mean = values.mean(0).mul(centred ? 1 : 0);
   const Tensor deviation = values.sub(mean).square().mean(0).sqrt();
-  const Tensor size = at::where(mean.ne(0), mean.abs(), 1);
-  return {to_vector(mean),
-          to_vector(at::where(deviation.gt(mean.abs().mul(1e-7)), deviation, size))};
+  return {to_vector(mean), to_vector(deviation.mul(deviation.gt(mean.abs().mul(1e-7))))};
+}
+
+/// A channel that never varies takes its own size, or if that is zero the least of the others'.
+Moments without_zeros(Moments moments) {
+  std::vector<double> sizes;
+  for (std::size_t c = 0; c < moments.mean.size(); ++c) {
+    double& deviation = moments.deviation[c];
+    if (deviation == 0) deviation = std::abs(moments.mean[c]);
+    if (deviation > 0) sizes.push_back(deviation);
+  }
+  std::ranges::replace(moments.deviation, 0, sizes.empty() ? 1 : std::ranges::min(sizes));
+  return moments;
 }
 
 }  // namespace
@@ -87,7 +97,7 @@ Batch batch_of(const Pairs& pairs, std::span<const Example> examples, std::size_
   return batch;
 }
 
-void measure_moments(const Dataset& dataset, Surrogate& surrogate) {
+Batch some_training_samples(const Dataset& dataset) {
   const Pairs& pairs = dataset.pairs;
   const std::size_t count = std::clamp<std::size_t>(
       most_measured_values / (pairs.input.sample_size() + pairs.output.sample_size()), 1,
@@ -95,14 +105,22 @@ void measure_moments(const Dataset& dataset, Surrogate& surrogate) {
   std::vector<Example> examples;
   for (std::size_t k = 0; k < count; ++k)
     examples.push_back({dataset.train[k * dataset.train.size() / count]});
-  const auto [inputs, outputs] = batch_of(pairs, examples, pairs.output.frames);
-  if (pairs.is_trajectory) {
-    const Tensor whole = at::cat({inputs, outputs}, 1);
-    surrogate.input = moments_of(whole, true);
-    surrogate.output = moments_of(whole.slice(1, inputs.size(1) - 1).diff(1, 1), false);
-  } else {
-    surrogate.input = moments_of(inputs, true);
-    surrogate.output = moments_of(outputs, true);
+  return batch_of(pairs, examples, pairs.output.frames);
+}
+
+void measure_moments(const Dataset& dataset, Surrogate& surrogate) {
+  const auto [inputs, outputs] = some_training_samples(dataset);
+  if (!dataset.pairs.is_trajectory) {
+    surrogate.input = without_zeros(moments_of(inputs, true));
+    surrogate.output = without_zeros(moments_of(outputs, true));
+    return;
+  }
+  const Tensor whole = at::cat({inputs, outputs}, 1);
+  surrogate.input = without_zeros(moments_of(whole, true));
+  surrogate.output = moments_of(whole.slice(1, inputs.size(1) - 1).diff(1, 1), false);
+  for (std::size_t c = 0; c < surrogate.input.deviation.size(); ++c) {
+    double& change = surrogate.output.deviation[c];
+    change = std::max(change, least_change * surrogate.input.deviation[c]);
   }
 }
 

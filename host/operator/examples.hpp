@@ -38,6 +38,9 @@ at::Tensor empty_fields(const Samples& like, std::size_t count, std::size_t fram
 /// Of one sample of those.
 std::span<float> values_of(const at::Tensor& fields, std::int64_t sample);
 
+/// Whole samples, spread over the training set, and enough for its statistics.
+Batch some_training_samples(const Dataset& dataset);
+
 /// Sets the surrogate's `input` and `output`.
 void measure_moments(const Dataset& dataset, Surrogate& surrogate);
 

@@ -105,7 +105,8 @@ FieldLayer LayerKit::fourier_kernel(const FieldGrid& grid, const FieldGrid& trai
     const Tensor frequencies = is_complex || k + 1 < grid.size()
                                    ? lowest_frequencies(count)
                                    : at::arange(count / 2 + 1, at::kDouble);
-    const double period = static_cast<double>(trained_on[k].points) * trained_on[k].step;
+    const double period =
+        grid[k].periodic ? 1 : static_cast<double>(trained_on[k].points) * trained_on[k].step;
     const Tensor turns = at::arange(extent(grid[k].points), at::kDouble)
                              .mul(grid[k].step)
                              .add(grid[k].first - trained_on[k].first)

@@ -71,16 +71,13 @@ Assessment Learner::assess() const {
         noise_.tests[k]);
   }
 
-  const Tensor mean = empty_fields(dataset_.pairs.output, 1, surrogate_.frames_out)
-                          .copy_(to_tensor(surrogate_.output.mean))
-                          .to(trained.options());
-  assessment.error_of_guess = task_
-                                  .validate([&](const Tensor& inputs) {
-                                    return surrogate_.is_trajectory
-                                               ? mean.add(inputs.slice(1, -1))
-                                               : mean.expand({inputs.size(0), -1, -1, -1, -1});
-                                  })
-                                  .relative_l2;
+  const Tensor mean = some_training_samples(dataset_).outputs.mean(0, true).to(trained.options());
+  const auto guess = [&](const Tensor& inputs) {
+    return (surrogate_.is_trajectory ? inputs.slice(1, -1) : mean)
+        .expand({inputs.size(0), mean.size(1), -1, -1, -1});
+  };
+  assessment.error_of_guess =
+      score_of(guess, trained, surrogate_, dataset_.pairs, dataset_.validation, {}).relative_l2;
   return assessment;
 }
 

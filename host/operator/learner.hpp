@@ -16,8 +16,8 @@ struct NamedScore {
 struct Assessment {
   Surrogate surrogate;
   std::vector<NamedScore> scores;  ///< Of the validation set, the test set, and the further tests
-  /// On the validation set, of answering with the mean, or in a trajectory with the last frame
-  /// given.
+  /// On the validation set, of answering with the mean output, or in a trajectory with the last
+  /// frame given.
   double error_of_guess = 0;
   std::vector<double> orders;  ///< Of the fractional transforms
 };

@@ -3,6 +3,7 @@
 #include <ATen/ops/zeros.h>
 
 #include <cmath>
+#include <limits>
 #include <scv/random.hpp>
 
 #include "host/ranks/ranks.hpp"
@@ -16,6 +17,13 @@ using tensors::extent;
 std::size_t example_count(const Dataset& dataset, std::size_t unroll) {
   const Pairs& pairs = dataset.pairs;
   return dataset.train.size() * (pairs.is_trajectory ? pairs.output.frames + 1 - unroll : 1);
+}
+
+std::span<const std::size_t> reviewed_samples(const Dataset& dataset) {
+  constexpr std::size_t most_frames = 2000, fewest_samples = 8;
+  const std::size_t frames = dataset.pairs.is_trajectory ? dataset.pairs.output.frames : 1;
+  return std::span(dataset.validation)
+      .first(std::min(dataset.validation.size(), std::max(most_frames / frames, fewest_samples)));
 }
 
 Learning::Learning(const Dataset& dataset, const Surrogate& surrogate, const EngineOptions& engine,
@@ -97,16 +105,15 @@ Evaluation Learning::evaluate(const Tensor& x) {
   return {means[-1], means.slice(0, 0, -1)};
 }
 
-Score Learning::validate(const Forecast& forecast) const {
-  return score_of(forecast, mapping_, surrogate_, dataset_.pairs, dataset_.validation, noise_);
-}
-
 double Learning::validation_error_at(const Tensor& x) const {
   const Tensors unfolded = mapping_.parameters().unfold(x);
-  return validate([&](const Tensor& inputs) {
-           return mapping_(unfolded, inputs, surrogate_.frames_out);
-         })
-      .relative_l2;
+  const auto forecast = [&](const Tensor& inputs) {
+    return mapping_(unfolded, inputs, surrogate_.frames_out);
+  };
+  const double error =
+      score_of(forecast, mapping_, surrogate_, dataset_.pairs, reviewed_samples(dataset_), noise_)
+          .relative_l2;
+  return std::isnan(error) ? std::numeric_limits<double>::infinity() : error;
 }
 
 Review Learning::review(bool /*is_stuck*/) {

@@ -31,8 +31,6 @@ class Learning final : public Task, Objective {
   /// The best at any review; with `present`, the parameters of this moment if they are better.
   at::Tensor best(bool present) const;
 
-  Score validate(const Forecast& forecast) const;
-
  private:
   Evaluation evaluate(const at::Tensor& x) override;
   std::vector<Example> next_examples();
@@ -60,6 +58,9 @@ class Learning final : public Task, Objective {
   at::Tensor sums_;
   tensors::Recurring differentiate_;
 };
+
+/// The validation set, or as much of it as a review can afford.
+std::span<const std::size_t> reviewed_samples(const Dataset& dataset);
 
 /// In an epoch. A trajectory gives one for each stretch of `unroll` output frames.
 std::size_t example_count(const Dataset& dataset, std::size_t unroll);

@@ -110,7 +110,7 @@ Stage read_stage(const Entry& entry, const Dataset& dataset) {
     stage.steps =
         (entry["epochs"].count(0, most_epochs) * examples + stage.batch - 1) / stage.batch;
   const std::size_t validated =
-      dataset.validation.size() * (pairs.is_trajectory ? pairs.output.frames : 1);
+      reviewed_samples(dataset).size() * (pairs.is_trajectory ? pairs.output.frames : 1);
   stage.review = std::max(fewest_steps_between,
                           examples_per_validated * validated / (stage.batch * stage.unroll));
   return stage;
@@ -121,6 +121,13 @@ Stage read_stage(const Entry& entry, const Dataset& dataset) {
 Surrogate read_operator(const Entry& manifest, const Registry& registry, const Dataset& dataset) {
   const Entry block = manifest["operator"].or_text("cono");
   const Pairs& pairs = dataset.pairs;
+  for (const Samples& side : {pairs.input, pairs.output}) {
+    if (std::ranges::min(shape_of(side.grid)) < 2) {
+      manifest["dataset"].fail(
+          "this leaves a grid of {} points, and each axis needs two. Check axes and stride.",
+          shape_text(shape_of(side.grid)));
+    }
+  }
   Surrogate surrogate{.architecture = read_architecture(block, pairs.output.grid),
                       .graph = std::make_shared<Graph>(),
                       .layout = dataset.layout,

@@ -18,8 +18,13 @@ double sinc(double x) {
 
 long length_of(const GridAxis& axis) { return static_cast<long>(axis.points); }
 
+/// In steps. A periodic axis of nodes has one point more.
+long span_of(const GridAxis& axis) {
+  return axis.periodic ? std::lround(1 / axis.step) : length_of(axis) - 1;
+}
+
 void add_tap(Taps& taps, const GridAxis& axis, long point, double weight) {
-  const long n = length_of(axis);
+  const long n = axis.periodic ? span_of(axis) : length_of(axis);
   if (std::abs(weight) > negligible && (axis.periodic || (point >= 0 && point < n)))
     taps.push_back({static_cast<std::uint32_t>((point % n + n) % n), weight});
 }
@@ -35,10 +40,9 @@ Stencil stencil_between(const GridAxis& from, const GridAxis& to, const TapsAt& 
   return stencil;
 }
 
-GridAxis with_points(GridAxis axis, std::size_t points) {
-  const double ends = axis.periodic ? 0 : 1;
-  axis.step *= (static_cast<double>(axis.points) - ends) / (static_cast<double>(points) - ends);
-  axis.points = points;
+GridAxis with_span(GridAxis axis, long steps) {
+  axis.step *= static_cast<double>(span_of(axis)) / static_cast<double>(steps);
+  axis.points = static_cast<std::size_t>(axis.periodic ? steps : steps + 1);
   return axis;
 }
 
@@ -53,13 +57,8 @@ Stencil transposed(const Stencil& stencil) {
   return flipped;
 }
 
-GridAxis coarser(const GridAxis& axis) {
-  return with_points(axis, std::max<std::size_t>(2, (axis.points + (axis.periodic ? 1 : 2)) / 2));
-}
-
-GridAxis finer(const GridAxis& axis) {
-  return with_points(axis, 2 * axis.points - (axis.periodic ? 0 : 1));
-}
+GridAxis coarser(const GridAxis& axis) { return with_span(axis, (span_of(axis) + 1) / 2); }
+GridAxis finer(const GridAxis& axis) { return with_span(axis, 2 * span_of(axis)); }
 
 Stencil sinc_filter(const GridAxis& from, const GridAxis& to, int lobes) {
   const double lobe = std::max(1.0, to.step / from.step);

@@ -28,7 +28,7 @@ bool fits(const Moments& moments, const ArrayLayout& layout) {
 
 bool is_possible(const GridAxis& axis) {
   const double extent = axis.step * static_cast<double>(axis.points);
-  return axis.points >= 2 && axis.first >= 0 && axis.first < 1 && extent > 0 && extent <= 2;
+  return axis.points >= 2 && axis.first >= 0 && axis.first < 1 && extent > 0.25 && extent <= 2;
 }
 
 void require_fit(const Surrogate& surrogate) {

@@ -3,53 +3,125 @@
 #include <ATen/ops/empty.h>
 #include <ATen/ops/linalg_cholesky_ex.h>
 #include <ATen/ops/linalg_solve_triangular.h>
+#include <ATen/ops/scalar_tensor.h>
 #include <ATen/ops/zeros.h>
 
 #include <limits>
 
+#include "host/base/memory.hpp"
 #include "host/optimize/gram.hpp"
 
 namespace scvhost {
+namespace {
 
-void DampedSystem::linearise(LeastSquares& objective, const at::Tensor& x) {
+using at::Tensor;
+
+/// Times the trace of JᵀJ, a damping that rounding cannot undo.
+constexpr double safe = 2 * std::numeric_limits<double>::epsilon();
+
+/// J is whitened only if it fits this share of the host's memory, or these bytes on a card.
+constexpr double most_for_jacobian = 1.0 / 8, most_on_a_card = 0x1p31;
+
+Tensor gram_of(const Tensor& rows) {
+  Tensor gram = at::zeros({rows.size(0), rows.size(0)}, rows.options());
+  add_upper_gram(gram, rows);
+  return gram;
+}
+
+/// Solves in place, with a lower triangle or its transpose. The BLAS repacks a whole triangle even
+/// for one vector, so on the CPU most of it is left to matrix-vector products.
+void solve_with(const Tensor& lower, bool is_transposed, Tensor& vector) {
+  const std::int64_t size = vector.size(0);
+  const std::int64_t block = vector.is_cpu() ? 128 : size;
+  const std::int64_t last = (size - 1) / block * block;
+  for (std::int64_t done = 0; done <= last; done += block) {
+    const std::int64_t first = is_transposed ? last - done : done;
+    const Tensor columns = lower.slice(1, first, first + block);
+    const Tensor corner = columns.slice(0, first, first + block);
+    const Tensor below = columns.slice(0, first + block);
+    const Tensor part = vector.slice(0, first, first + block);
+    const Tensor rest = vector.slice(0, first + block);
+    if (is_transposed && first < last) part.addmv_(below.t(), rest, 1, -1);
+    part.copy_(at::linalg_solve_triangular(is_transposed ? corner.t() : corner, part.unsqueeze(1),
+                                           is_transposed)
+                   .squeeze(1));
+    if (!is_transposed && first < last) rest.addmv_(below, part, 1, -1);
+  }
+}
+
+}  // namespace
+
+void DampedSystem::Shifted::hold(Tensor matrix) {
+  upper = std::move(matrix);
+  diagonal = upper.diagonal().clone();
+  if (!factor.defined() || !factor.is_same_size(upper))
+    factor = at::empty(upper.sizes(), upper.options()).t();
+}
+
+bool DampedSystem::Shifted::factorise(double shift) {
+  upper.diagonal().copy_(diagonal.add(shift));
+  Tensor fault = at::empty({}, upper.options().dtype(at::kInt));
+  // The upper triangle by rows is the lower one by columns, which LAPACK takes as it lies.
+  at::linalg_cholesky_ex_out(factor, fault, upper.t());
+  return fault.item<int>() == 0;
+}
+
+void DampedSystem::linearise(LeastSquares& objective, const Tensor& x) {
   objective_ = &objective;
   x_ = x;
-  matrix_.reset();
+  plain_.upper.reset();
+  whitened_.upper.reset();
   jacobian_.reset();
+  is_whitened_ = false;
   // J Jᵀ needs J stored, and its product runs slower than the engine's own: it must be well
   // smaller.
-  if (const std::int64_t rows = objective.rows();
-      objective.has_all_rows() && 3 * rows < 2 * x.size(0)) {
+  if (objective.has_all_rows() && 3 * objective.rows() < 2 * x.size(0))
     jacobian_ = objective.jacobian(x);
-    matrix_ = at::zeros({rows, rows}, x.options());
-    add_upper_gram(matrix_, jacobian_.t());
-  } else {
-    matrix_ = objective.gram(x);
-  }
-  diagonal_ = matrix_.diagonal().clone();
-  if (!factor_.defined() || factor_.size(0) != matrix_.size(0)) {
-    factor_ = at::empty(matrix_.sizes(), x.options()).t();
-    fault_ = at::empty({}, x.options().dtype(at::kInt));
-  }
+  plain_.hold(jacobian_.defined() ? gram_of(jacobian_.t()) : objective.gram(x));
+}
+
+bool DampedSystem::whiten() {
+  static const double memory = usable_memory();
+  const double numbers =
+      static_cast<double>(objective_->rows() + 2 * x_.size(0)) * static_cast<double>(x_.size(0));
+  const bool is_too_large =
+      sizeof(double) * numbers > (x_.is_cpu() ? most_for_jacobian * memory : most_on_a_card);
+  if (objective_->summed(at::scalar_tensor(is_too_large, x_.options())).item<double>() > 0 ||
+      !plain_.factorise(safe_damping_))
+    return false;
+  // The rows of Jᵀ are the columns of J, as LAPACK takes them.
+  Tensor whitened = objective_->jacobian(x_).t();
+  at::linalg_solve_triangular_out(whitened, plain_.factor.t(), whitened, /*upper=*/true,
+                                  /*left=*/false);
+  whitened_.hold(objective_->summed(gram_of(whitened.t())));
+  return true;
 }
 
 bool DampedSystem::factorise(double damping) {
   damping_ = damping;
-  matrix_.diagonal().copy_(diagonal_.add(damping));
-  // The upper triangle by rows is the lower one by columns, which LAPACK takes as it lies.
-  at::linalg_cholesky_ex_out(factor_, fault_, matrix_.t());
-  if (fault_.is_cpu()) return fault_.item<int>() == 0;
-  factor_.diagonal().masked_fill_(fault_.ne(0), std::numeric_limits<double>::quiet_NaN());
-  return true;
+  if (!is_whitened_ || damping >= safe_damping_ / 2) {
+    is_whitened_ = false;
+    if (plain_.factorise(damping)) return true;
+    safe_damping_ = safe * plain_.diagonal.sum().item<double>();
+    is_whitened_ = !jacobian_.defined() && damping < safe_damping_ / 2 && whiten();
+    if (!is_whitened_) return false;
+  }
+  return whitened_.factorise(damping / (safe_damping_ - damping));
 }
 
-at::Tensor DampedSystem::substitute(const at::Tensor& right) const {
-  const at::Tensor half = at::linalg_solve_triangular(factor_, right.unsqueeze(1), false);
-  return at::linalg_solve_triangular(factor_.t(), half, true).squeeze(1);
+Tensor DampedSystem::substitute(const Tensor& right) const {
+  Tensor solution = right.clone();
+  solve_with(plain_.factor, false, solution);
+  if (is_whitened_) {
+    solve_with(whitened_.factor, false, solution);
+    solve_with(whitened_.factor, true, solution);
+    solution.div_(1 - damping_ / safe_damping_);
+  }
+  solve_with(plain_.factor, true, solution);
+  return solution;
 }
 
-at::Tensor DampedSystem::correction(const at::Tensor& step, const at::Tensor& r,
-                                    const at::Tensor& pulled) const {
+Tensor DampedSystem::correction(const Tensor& step, const Tensor& r, const Tensor& pulled) const {
   if (jacobian_.defined()) {
     return step.addmv(jacobian_, substitute(r.addmv(jacobian_.t(), step, 1, -1)), -1, -1);
   }

@@ -83,7 +83,7 @@ class LevenbergMarquardt final : public Optimizer {
   Candidate evaluate(LeastSquares& squares, const at::Tensor& x, const at::Tensor& step) {
     ++evaluations_;
     const at::Tensor r = squares.residuals(x.add(step));
-    const at::Tensor loss = squares.loss_of(r);
+    const at::Tensor loss = squares.summed(r.dot(r));
     return {step, r, loss, loss.item<double>()};
   }
 

@@ -27,8 +27,8 @@ class LeastSquares : public Objective {
   /// False where this process holds some of the rows, and every sum over rows takes in the others'.
   virtual bool has_all_rows() const { return true; }
 
-  /// r·r, as [].
-  virtual at::Tensor loss_of(const at::Tensor& r) { return r.dot(r); }
+  /// A sum over this process's rows, with those of the others added.
+  virtual at::Tensor summed(const at::Tensor& own) { return own; }
 
   /// r, as [N].
   virtual at::Tensor residuals(const at::Tensor& x) = 0;

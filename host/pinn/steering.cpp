@@ -16,8 +16,8 @@ constexpr double rows_per_parameter = 2.5;
 
 constexpr std::size_t most_grown_parameters = 3000;
 
-/// Losses are squared relative residuals. Rounding in JᵀJ leaves little to gain under the first,
-/// and nothing under the second.
+/// Losses are squared relative residuals. Under the first, few users need more, so widening must
+/// pay well. At the second a run is over. A lower stop.residual lowers both.
 constexpr double fine_loss = 1e-12, solved_loss = 1e-16;
 
 /// Whether the loss has fallen by less than `factor` over the last `reviews`.
@@ -27,13 +27,13 @@ bool has_levelled(const Record& record, std::size_t reviews, double factor) {
          factor * best.back() > best[best.size() - 1 - reviews];
 }
 
-bool growth_pays(const Record& record) {
+bool growth_pays(const Record& record, double fine) {
   const double loss = record.at_reviews.back();
   const auto gain_over = [&](std::size_t growths, double factor) {
     return record.at_growths.size() < growths ||
            factor * loss < record.at_growths[record.at_growths.size() - growths];
   };
-  return loss < fine_loss ? gain_over(1, 10) : gain_over(2, 2);
+  return loss < fine ? gain_over(1, 10) : gain_over(2, 2);
 }
 
 }  // namespace
@@ -118,14 +118,17 @@ bool is_noise(const Problem& problem, std::size_t term, std::span<const double> 
 }
 
 Advice advise(const Record& record, const Settings& settings, std::size_t parameters) {
-  if (settings.automatic && record.at_reviews.back() < solved_loss) return Advice::finish;
+  const double wanted = std::pow(settings.stop.residual.value_or(1), 2);
+  if (settings.automatic && record.at_reviews.back() < std::min(solved_loss, wanted))
+    return Advice::finish;
   if (!settings.network.grows) {
     return has_levelled(record, std::max<std::size_t>(10, record.at_reviews.size() / 3), 1.4)
                ? Advice::finish
                : Advice::go_on;
   }
   if (!has_levelled(record, 3, 3)) return Advice::go_on;
-  if (parameters < most_grown_parameters && growth_pays(record)) return Advice::grow;
+  if (parameters < most_grown_parameters && growth_pays(record, std::min(fine_loss, wanted)))
+    return Advice::grow;
   return has_levelled(record, 4, 1.4) ? Advice::finish : Advice::go_on;
 }
 

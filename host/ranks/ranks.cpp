@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "host/base/error.hpp"
+#include "host/base/memory.hpp"
 #include "host/ranks/job.hpp"
 
 namespace scvhost {
@@ -41,6 +42,7 @@ void join_job() {
     throw InputError("{} ranks were started, but MPI connects {}. With srun, add --mpi=pmix.",
                      launched, whole_job.size);
   }
+  share_memory_among(whole_job.on_machine);
   if (whole_job.rank > 0) spdlog::set_level(spdlog::level::err);
 }
 

@@ -14,6 +14,7 @@ struct Team {
   int rank = 0, size = 1;
   int local_rank = 0;                           ///< Among the job's ranks on this machine
   int cores = std::numeric_limits<int>::max();  ///< That every rank can have to itself
+  int on_machine = 1;                           ///< The job's ranks on this machine
 };
 
 /// The ranks that work on the present run.

@@ -25,7 +25,7 @@ class Sharded final : public LeastSquares {
     return {sums[-1], sums.slice(0, 0, -1)};
   }
 
-  at::Tensor loss_of(const at::Tensor& r) override { return summed_over_ranks(shard_.loss_of(r)); }
+  at::Tensor summed(const at::Tensor& own) override { return summed_over_ranks(own); }
 
   at::Tensor pullback(const at::Tensor& x, const at::Tensor& w) override {
     return summed_over_ranks(shard_.pullback(x, w));

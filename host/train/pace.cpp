@@ -7,6 +7,7 @@ namespace scvhost {
 namespace {
 
 constexpr double rising_steps = 100;
+constexpr std::size_t far_off = 1'000'000'000;
 
 /// The rate may be out by this share of itself, and by this share of the full rate besides.
 constexpr double relative_slack = 0.05, slack = 0.004;
@@ -27,6 +28,7 @@ double rate_share(const Pace& pace, std::size_t step) {
 }
 
 void revise(Pace& pace, std::size_t step, double done) {
+  if (pace.empty()) pace.push_back({0, far_off});
   const double left = share_left(pace, step);
   if (step == 0 || (left > 0 && std::abs(left - (1 - done)) <= slack + relative_slack * (1 - done)))
     return;

@@ -100,12 +100,16 @@ StopReason Training::run(const Watcher& watcher) {
   }
 }
 
-/// A stage that has no steps of its own takes what `stop` leaves it.
+/// A stage that has no steps of its own takes what `stop` leaves it. A recorded pace is followed,
+/// unless `stop` has since been made to go past its end.
 double Training::scheduled_share() {
   const Stage& stage = stages_[progress_.stages.size() - 1];
   const StageRecord& record = progress_.stages.back();
   if (stage.steps) return rate_share({{0, *stage.steps}}, record.steps);
-  if (stop_.pace) return rate_share(progress_.pace = *stop_.pace, record.steps);
+  const std::size_t earlier = progress_.steps() - record.steps;
+  if (const auto& pace = stop_.pace;
+      pace && !pace->empty() && !stop_.seconds && stop_.steps <= earlier + pace->back().end)
+    return rate_share(progress_.pace = *pace, record.steps);
   const auto done = [](double own, double all, double limit) {
     return own / (limit - (all - own));
   };

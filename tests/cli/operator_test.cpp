@@ -95,6 +95,17 @@ TEST_CASE_FIXTURE(Operators, "a run that was fitted to the clock is repeated by 
   CHECK(timed["stop_reason"].text() == "seconds");
   CHECK(scvhost({"run", "timed/manifest.json", "--out", "again"}).status <= 1);
   CHECK(weights("again") == weights("timed"));
+
+  const std::string more = fmt::format("stop.steps={}", steps_of(timed) + 200);
+  CHECK(
+      scvhost({"run", "timed/manifest.json", "--out", "timed", "--resume", "--set", more}).status <=
+      1);
+  CHECK(weights("timed") != weights("again"));
+
+  CHECK(run(darcy, "early", {"stop.seconds=1e6", "stop.residual=0.5"})["stop_reason"].text() ==
+        "residual");
+  CHECK(scvhost({"run", "early/manifest.json", "--out", "as_early"}).status <= 1);
+  CHECK(weights("as_early") == weights("early"));
 }
 
 TEST_CASE_FIXTURE(Operators,
@@ -144,6 +155,7 @@ TEST_CASE_FIXTURE(Operators, "mistakes in an operator's manifest are named") {
            {"train=lm", R"(no optimizer "lm")"},
            {R"(train=["soap", "adam"])", "the stage before this one needs epochs"},
            {"dataset.noise=0.1", "dataset.noise"},
+           {"dataset.stride=20", "each axis needs two"},
            {"network.hidden=[4]", R"(no key "network")"}}) {
     const Exit exit = attempt(darcy, "run", {setting});
     CHECK(exit.status == 2);

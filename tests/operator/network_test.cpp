@@ -11,6 +11,7 @@
 
 #include "host/engine/device.hpp"
 #include "host/engine/engine.hpp"
+#include "host/operator/examples.hpp"
 #include "host/operator/mapping.hpp"
 #include "host/plugin/calls.hpp"
 
@@ -127,6 +128,31 @@ TEST_CASE("interpolation is exact for cubics, up to the edges and from any place
     return positions(grid[0]).sub(0.3).pow(3).view({1, -1, 1, 1});
   };
   CHECK(relative_distance(interpolating(from, to, at::kDouble)(cubic(from)), cubic(to)) < 1e-13);
+}
+
+TEST_CASE("a periodic grid of nodes has the period of one point less") {
+  const FieldGrid from = make_grid({33}, GridPlacement::nodes, true);
+  const FieldGrid to{finer(from[0])};
+  const auto wave = [](const FieldGrid& grid) {
+    return positions(grid[0]).mul(two_pi).sin().view({1, -1, 1, 1});
+  };
+  CHECK(to[0].points == 64);
+  CHECK(relative_distance(interpolating(from, to, at::kDouble)(wave(from)), wave(to)) < 1e-4);
+}
+
+TEST_CASE("a channel that stands still in a trajectory keeps its own units") {
+  Dataset dataset{.train = {0}};
+  const auto samples = [](float level) {
+    return Samples{1, 1, 2, grid_of({2}, false), [level](std::size_t, std::span<float> values) {
+                     std::ranges::copy(std::array{level, 1e-12F, -level, 3e-12F}, values.begin());
+                   }};
+  };
+  dataset.pairs = {samples(1), samples(3), true};
+  Surrogate surrogate;
+  measure_moments(dataset, surrogate);
+  CHECK(surrogate.output.deviation[0] == 2);
+  CHECK(surrogate.output.deviation[1] > 0);
+  CHECK(surrogate.output.deviation[1] < 1e-14);
 }
 
 TEST_CASE("a stencil's kernel is its dense matrix, for any number of channels") {

@@ -1,5 +1,6 @@
 #include "host/optimize/optimizers.hpp"
 
+#include <ATen/ops/linalg_qr.h>
 #include <ATen/ops/zeros.h>
 #include <doctest/doctest.h>
 
@@ -102,6 +103,27 @@ Squares sphere() {
   return {
       [](const Complexes& x) { return Complexes{x[0] * x[0] + x[1] * x[1] + x[2] * x[2] - 1.0}; },
       {1, 2, 3}};
+}
+
+TEST_CASE("Levenberg-Marquardt resolves singular values that rounding hides in JᵀJ") {
+  // Powers up to x^15 on [0, 1], whose matrix has a condition number of 1e11.
+  Squares fit(
+      [](const Complexes& c) {
+        Complexes r;
+        for (int n = 0; n < 40; ++n) {
+          Complex sum = 0;
+          for (const Complex coefficient : c) sum = sum * (n / 39.0) + coefficient;
+          r.push_back(sum - std::sin(9 * n / 39.0));
+        }
+        return r;
+      },
+      Vector(16));
+  at::Tensor x = to_tensor(fit.start);
+  const at::Tensor basis = std::get<0>(at::linalg_qr(fit.jacobian(x).t()));
+  const at::Tensor least = fit.residuals(x).sub(basis.mv(basis.t().mv(fit.residuals(x))));
+  const auto optimizer = make_levenberg_marquardt();
+  for (int k = 0; k < 60; ++k) optimizer->step(fit, x);
+  CHECK(fit.loss(x) < 1.5 * dot(least, least));
 }
 
 struct Contender {

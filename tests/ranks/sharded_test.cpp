@@ -30,7 +30,7 @@ void compare_with_one_rank(Backend backend) {
   const auto [loss, gradient] = whole->evaluate(x);
   CHECK(difference(joined->evaluate(x).loss, loss) < 1e-13);
   CHECK(difference(joined->evaluate(x).gradient, gradient) < 1e-13);
-  CHECK(difference(joined->loss_of(joined->residuals(x)), loss) < 1e-13);
+  CHECK(difference(joined->summed(joined->residuals(x).square().sum()), loss) < 1e-13);
   CHECK(difference(joined->pullback(x, joined->residuals(x)).mul(2), gradient) < 1e-13);
   CHECK(difference(joined->gram(x).triu(), whole->gram(x).triu()) < 1e-13);
 

@@ -63,6 +63,7 @@ Team start() {
   MPI_Comm machine = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
   MPI_Comm_rank(machine, &team.local_rank);
+  MPI_Comm_size(machine, &team.on_machine);
   // One thread count for all, so that what every rank computes for itself rounds alike.
   team.cores = share_of_cores(machine);
   MPI_Allreduce(MPI_IN_PLACE, &team.cores, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
