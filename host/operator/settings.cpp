@@ -121,13 +121,6 @@ Stage read_stage(const Entry& entry, const Dataset& dataset) {
 Surrogate read_operator(const Entry& manifest, const Registry& registry, const Dataset& dataset) {
   const Entry block = manifest["operator"].or_text("cono");
   const Pairs& pairs = dataset.pairs;
-  for (const Samples& side : {pairs.input, pairs.output}) {
-    if (std::ranges::min(shape_of(side.grid)) < 2) {
-      manifest["dataset"].fail(
-          "this leaves a grid of {} points, and each axis needs two. Check axes and stride.",
-          shape_text(shape_of(side.grid)));
-    }
-  }
   Surrogate surrogate{.architecture = read_architecture(block, pairs.output.grid),
                       .graph = std::make_shared<Graph>(),
                       .layout = dataset.layout,

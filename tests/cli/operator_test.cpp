@@ -155,7 +155,7 @@ TEST_CASE_FIXTURE(Operators, "mistakes in an operator's manifest are named") {
            {"train=lm", R"(no optimizer "lm")"},
            {R"(train=["soap", "adam"])", "the stage before this one needs epochs"},
            {"dataset.noise=0.1", "dataset.noise"},
-           {"dataset.stride=20", "each axis needs two"},
+           {"dataset.stride=20", "It needs at least two"},
            {"network.hidden=[4]", R"(no key "network")"}}) {
     const Exit exit = attempt(darcy, "run", {setting});
     CHECK(exit.status == 2);

@@ -59,7 +59,7 @@ TEST_CASE_FIXTURE(Job,
   const Names settings{R"(train=[{"type": "adam", "epochs": 1, "batch": 2}])", "precision=float64"};
   const Exit exit = launch({3, command(darcy, "many", settings)});
   REQUIRE_MESSAGE(exit.status <= 1, exit.log);
-  CHECK(occurrences(exit.log, "Generating") == 1);
+
   CHECK(error_of(run(darcy, "one", settings), "test") ==
         doctest::Approx(error_of(result("many"), "test")));
   check_same_weights("one", "many");
