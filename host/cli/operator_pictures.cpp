@@ -37,6 +37,7 @@ Shown shown_samples(const Learner& learner, const Assessment& found,
   const Tensor order =
       to_tensor(found.scores[dataset.test.empty() ? 0 : 1].score.of_samples).argsort();
   std::vector<Example> examples;
+  examples.reserve(ranks.size());
   for (const double rank : ranks)
     examples.push_back({samples[order[std::lround(rank * static_cast<double>(samples.size() - 1))]
                                     .item<std::int64_t>()]});

@@ -103,6 +103,7 @@ Batch some_training_samples(const Dataset& dataset) {
       most_measured_values / (pairs.input.sample_size() + pairs.output.sample_size()), 1,
       dataset.train.size());
   std::vector<Example> examples;
+  examples.reserve(count);
   for (std::size_t k = 0; k < count; ++k)
     examples.push_back({dataset.train[k * dataset.train.size() / count]});
   return batch_of(pairs, examples, pairs.output.frames);

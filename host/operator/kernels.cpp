@@ -127,6 +127,7 @@ FieldLayer LayerKit::fourier_kernel(const FieldGrid& grid, const FieldGrid& trai
 
 std::vector<double> LayerKit::orders(const Tensors& unfolded) const {
   std::vector<double> all;
+  all.reserve(orders_.size());
   for (const auto& order : orders_) all.push_back(order(unfolded).item<double>());
   return all;
 }

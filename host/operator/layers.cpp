@@ -1,5 +1,6 @@
 #include "host/operator/layers.hpp"
 
+#include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/empty_like.h>
@@ -9,6 +10,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/engine/engine.hpp"
 #include "host/optimize/state.hpp"
 
 namespace scvhost {
@@ -30,6 +32,43 @@ Tensor as_real_weights(const Tensor& weights) {
   return at::stack({at::stack({re, im.neg()}, -1), at::stack({im, re}, -1)}, 1)
       .flatten(0, 1)
       .flatten(-2);
+}
+
+Tensor by_onednn(const Tensor& field, const Tensor& weights, const Tensor& bias,
+                 at::IntArrayRef padding) {
+  const auto convolved = [&](const Tensor& in) {
+    return at::conv2d(in.permute({0, 3, 1, 2}), weights.permute({0, 3, 1, 2}), bias, 1, padding)
+        .permute({0, 2, 3, 1});
+  };
+  if (weights.size(1) > 1) return convolved(field);
+  // On one thread, LibTorch leaves a pointwise layer to oneDNN only if it sees many samples.
+  return convolved(field.flatten(0, 1).unsqueeze(1))
+      .view({field.size(0), field.size(1), field.size(2), -1});
+}
+
+/// For the torch engine, and so for a card: one matrix product for each row of each sample. The
+/// weights' gradient is then many short sums side by side. cuDNN is as quick only if it may sum in
+/// any order.
+Tensor as_products(const Tensor& given, const Tensor& weights, const Tensor& bias,
+                   at::IntArrayRef padding) {
+  Tensor field = given;
+  if (weights.size(1) > 1) {
+    field = at::constant_pad_nd(field, {0, 0, padding[1], padding[1], padding[0], padding[0]})
+                .unfold(1, weights.size(1), 1)
+                .unfold(2, weights.size(2), 1)
+                .movedim(3, -1)
+                .flatten(3);
+  }
+  const Tensor rows = field.size(2) > 1 ? field.flatten(0, 1) : field.flatten(1, 2);
+  return rows.bmm(weights.flatten(1).t().expand({rows.size(0), -1, -1}))
+      .add(bias)
+      .view({field.size(0), field.size(1), field.size(2), -1});
+}
+
+FieldLayer as_layer(FieldMap map) {
+  return [map = std::move(map)](const Tensor& field, const Tensors& /*parameters*/) {
+    return map(field);
+  };
 }
 
 /// A field as a tape's operand [1][part][1][point][unit].
@@ -57,25 +96,18 @@ FieldLayer sum(std::vector<FieldLayer> layers) {
 
 FieldLayer residual(FieldLayer layer) { return sum({chain({}), std::move(layer)}); }
 
-LayerKit::LayerKit(const Activation& activation, at::TensorOptions options,
-                   tensors::Executor& executor)
+LayerKit::LayerKit(const Activation& activation, const EngineOptions& engine)
     : activation_(activation),
-      options_(options),
-      executor_(executor),
+      is_simd_(engine.backend == Backend::simd),
+      options_(tensor_options(engine)),
+      executor_(make_executor(engine)),
       tapes_(make_activation_tapes(activation, {})) {}
 
 FieldLayer LayerKit::convolution(std::size_t weights, std::int64_t out, at::IntArrayRef padding) {
   const std::size_t bias = parameters.add_values(at::zeros(out, at::kDouble));
+  const auto convolve = is_simd_ ? by_onednn : as_products;
   return [=, padding = padding.vec()](const Tensor& field, const Tensors& all) {
-    const auto convolved = [&](const Tensor& in) {
-      return at::conv2d(in.permute({0, 3, 1, 2}), all[weights].permute({0, 3, 1, 2}), all[bias], 1,
-                        padding)
-          .permute({0, 2, 3, 1});
-    };
-    if (all[weights].size(1) > 1) return convolved(field);
-    // On one thread, LibTorch leaves a pointwise layer to oneDNN only if it sees many samples.
-    return convolved(field.flatten(0, 1).unsqueeze(1))
-        .view({field.size(0), field.size(1), field.size(2), out});
+    return convolve(field, all[weights], all[bias], padding);
   };
 }
 
@@ -101,8 +133,7 @@ FieldLayer LayerKit::complex_convolution(const FieldGrid& grid, std::int64_t in,
   if (!grid.front().periodic) return convolution(weights, out, {1, reach_in_y});
   std::vector<Stencil> stencils;
   for (const GridAxis& axis : grid) stencils.push_back(wrapping(axis));
-  return chain({std::bind(along_axes(stencils, options_), std::placeholders::_1),
-                convolution(weights, out, {0, 0})});
+  return chain({as_layer(along_axes(stencils, options_)), convolution(weights, out, {0, 0})});
 }
 
 FieldLayer LayerKit::activation(std::int64_t width) {
@@ -114,22 +145,23 @@ FieldLayer LayerKit::activation(std::int64_t width) {
                                                     .repeat({1, 1, 1, 1, units}));
   return [this, parts, units, count, own](const Tensor& field, const Tensors& all) {
     const Tensor z = field.detach().contiguous();
-    const Tensor a = at::empty_like(z);
+    Tensor a = at::empty_like(z);
     tensors::Operands operands{by_unit(z, parts), all[own].detach(), by_unit(a, parts)};
     if (!field.requires_grad()) {
-      executor_.run(tapes_.activate, operands);
+      executor_->run(tapes_.activate, operands);
       return a;
     }
     const auto per_unit = [units, points = z.numel() / z.size(-1), this](std::int64_t slots) {
       return at::empty({slots, 1, 1, points, units}, options_);
     };
     const Tensor slopes = operands.emplace_back(per_unit(tensors::extent(tapes_.slopes)));
-    executor_.run(tapes_.activate_with_slopes, operands);
+    executor_->run(tapes_.activate_with_slopes, operands);
     return with_pull_back(a, {field, all[own]}, [=, this](const Tensor& adjoint) {
       const Tensor of_a = adjoint.contiguous();
       const Tensor of_z = at::empty_like(of_a);
       const Tensor of_own = per_unit(count);
-      executor_.run(tapes_.pull_back, {by_unit(of_a, parts), slopes, by_unit(of_z, parts), of_own});
+      executor_->run(tapes_.pull_back,
+                     {by_unit(of_a, parts), slopes, by_unit(of_z, parts), of_own});
       return Tensors{of_z, of_own.sum(3, true)};
     });
   };
@@ -144,7 +176,7 @@ FieldLayer LayerKit::alias_free_activation(const FieldGrid& grid, std::int64_t w
 }
 
 FieldLayer LayerKit::resampling(const FieldGrid& from, const FieldGrid& to) const {
-  return std::bind(filtering(from, to, resampling_lobes, options_), std::placeholders::_1);
+  return as_layer(filtering(from, to, resampling_lobes, options_));
 }
 
 }  // namespace scvhost

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "host/engine/jets.hpp"
+#include "host/engine/options.hpp"
 #include "host/engine/torch/executor.hpp"
 #include "host/operator/parameters.hpp"
 #include "host/operator/resampling.hpp"
@@ -23,7 +24,10 @@ FieldLayer residual(FieldLayer layer);
 /// Makes layers, and keeps what they need. It must outlive them. Widths count real channels.
 class LayerKit {
  public:
-  LayerKit(const Activation& activation, at::TensorOptions options, tensors::Executor& executor);
+  LayerKit(const Activation& activation, const EngineOptions& engine);
+
+  const at::TensorOptions& options() const { return options_; }
+  tensors::Executor& executor() const { return *executor_; }
 
   /// Weights have the deviation gain / sqrt(inputs).
   FieldLayer real_pointwise(std::int64_t in, std::int64_t out, double gain = 1);
@@ -59,8 +63,9 @@ class LayerKit {
   std::size_t mode_weights(const ArrayShape& modes, std::int64_t channels);
 
   const Activation& activation_;
+  bool is_simd_;
   at::TensorOptions options_;
-  tensors::Executor& executor_;
+  std::unique_ptr<tensors::Executor> executor_;
   JetTapes tapes_;
   std::vector<std::function<at::Tensor(const Tensors&)>> orders_;
 };

@@ -1,6 +1,5 @@
 #include "host/operator/mapping.hpp"
 
-#include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
@@ -12,7 +11,7 @@
 
 #include "host/base/error.hpp"
 #include "host/base/memory.hpp"
-#include "host/engine/engine.hpp"
+
 #include "host/operator/networks.hpp"
 #include "host/optimize/state.hpp"
 
@@ -59,9 +58,8 @@ Tensor each_frame(const FieldMap& map, const Tensor& frames) {
 Mapping::Mapping(const Surrogate& surrogate, const EngineOptions& engine, const FieldGrid& from,
                  const FieldGrid& to)
     : surrogate_(surrogate),
-      options_(tensor_options(engine)),
-      executor_(make_executor(engine)),
-      kit_(surrogate.activation, options_, *executor_),
+      kit_(surrogate.activation, engine),
+      options_(kit_.options()),
       grid_(network_grid(surrogate, to)),
       from_input_(interpolating(from, grid_, options_)),
       to_output_(interpolating(grid_, to, options_)),
@@ -70,9 +68,6 @@ Mapping::Mapping(const Surrogate& surrogate, const EngineOptions& engine, const 
       input_deviation_(to_tensor(surrogate.input.deviation).to(options_)),
       output_mean_(to_tensor(surrogate.output.mean).to(options_)),
       output_deviation_(to_tensor(surrogate.output.deviation).to(options_)) {
-  // By default cuDNN keeps ten bits of each float32, and sums in any order.
-  at::globalContext().setAllowTF32CuDNN(false);
-  at::globalContext().setDeterministicCuDNN(true);
   const Ends ends{
       extent(surrogate.layout.frames_in) * input_mean_.size(0) + positions_.size(-1),
       extent(surrogate.is_trajectory ? 1 : surrogate.frames_out) * output_mean_.size(0)};
@@ -105,7 +100,7 @@ std::size_t Mapping::workers(std::size_t frames) const {
 
 std::size_t Mapping::samples_per_pass(std::size_t frames) const {
   return static_cast<std::size_t>(
-      std::max(1.0, static_cast<double>(executor_->chunk_bytes()) / bytes_per_sample(frames)));
+      std::max(1.0, static_cast<double>(executor().chunk_bytes()) / bytes_per_sample(frames)));
 }
 
 void Mapping::in_passes(std::size_t samples, std::size_t frames,

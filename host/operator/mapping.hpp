@@ -1,6 +1,5 @@
 #pragma once
 
-#include "host/engine/options.hpp"
 #include "host/operator/layers.hpp"
 #include "host/operator/surrogate.hpp"
 
@@ -38,16 +37,15 @@ class Mapping {
   const Parameters& parameters() const { return kit_.parameters; }
   std::vector<double> orders(const Tensors& unfolded) const { return kit_.orders(unfolded); }
   const at::TensorOptions& options() const { return options_; }
-  tensors::Executor& executor() const { return *executor_; }
+  tensors::Executor& executor() const { return kit_.executor(); }
 
  private:
   double bytes_per_sample(std::size_t frames) const;
   at::Tensor step(const Tensors& unfolded, std::span<const at::Tensor> frames) const;
 
   const Surrogate& surrogate_;
-  at::TensorOptions options_;
-  std::unique_ptr<tensors::Executor> executor_;
   LayerKit kit_;
+  at::TensorOptions options_;
   FieldGrid grid_;  ///< The network's
   FieldMap from_input_, to_output_;
   FieldLayer network_;

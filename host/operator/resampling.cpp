@@ -42,6 +42,7 @@ FieldMap between(const FieldGrid& from, const FieldGrid& to, at::TensorOptions o
                  const Make& make) {
   if (from == to) return std::identity();
   std::vector<Stencil> stencils;
+  stencils.reserve(from.size());
   for (std::size_t k = 0; k < from.size(); ++k) stencils.push_back(make(from[k], to[k]));
   return along_axes(stencils, options);
 }
@@ -60,7 +61,7 @@ Tensor dense_matrix(const Stencil& stencil) {
 }
 
 FieldMap along_axes(const std::vector<Stencil>& stencils, at::TensorOptions options) {
-  const FieldMap along_x = [map = along_middle(stencils[0], options)](const Tensor& field) {
+  FieldMap along_x = [map = along_middle(stencils[0], options)](const Tensor& field) {
     return map(field.flatten(2)).unflatten(2, field.sizes().slice(2));
   };
   if (stencils.size() == 1) return along_x;

@@ -22,6 +22,7 @@ Tensor view_of(const Tensor& flat, const MatrixBlock& block) {
 
 std::vector<Tensor> squares_in(const Tensor& flat, const std::vector<std::int64_t>& lengths) {
   std::vector<Tensor> squares;
+  squares.reserve(lengths.size());
   std::int64_t offset = 0;
   for (const std::int64_t n : lengths)
     squares.push_back(view_of(flat, {std::exchange(offset, offset + n * n), n, n}));

@@ -115,6 +115,7 @@ double largest_relative(const std::vector<TermCheck>& terms) {
 std::vector<Neighbour> neighbours_on(const Course& course, double residual,
                                      const std::function<double(const Trial&)>& residual_of) {
   std::vector<Neighbour> neighbours;
+  neighbours.reserve(course.recent.size() + 1);
   for (const Trial& earlier : course.recent)
     neighbours.push_back({earlier, std::min(1.0, 2 * residual / residual_of(earlier))});
   if (!course.look_ahead || residual <= small_residual || is_worse(residual, large_residual))

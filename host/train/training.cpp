@@ -41,8 +41,8 @@ void follow_first_rank(at::Tensor& x, double& seconds, bool& go_on) {
 
 }  // namespace
 
-Training::Training(std::vector<Stage> stages, const StopRules& stop, Task& task)
-    : stages_(std::move(stages)), stop_(stop), task_(task) {
+Training::Training(std::vector<Stage> stages, StopRules stop, Task& task)
+    : stages_(std::move(stages)), stop_(std::move(stop)), task_(task) {
   begin_next_stage();
 }
 

@@ -17,7 +17,7 @@ class Training {
   /// Called between steps, when the state may be saved. False interrupts the run.
   using Watcher = std::function<bool(bool reviewed)>;
 
-  Training(std::vector<Stage> stages, const StopRules& stop, Task& task);
+  Training(std::vector<Stage> stages, StopRules stop, Task& task);
 
   StopReason run(const Watcher& watcher);
 

@@ -58,14 +58,19 @@ const char* const published = std::getenv("SCV_FRFT_MATRICES");
 // The two files of tunakasif/torch-frft's tests, which are not ours to ship.
 TEST_CASE("the transform matches the matrices in $SCV_FRFT_MATRICES" *
           doctest::skip(published == nullptr)) {
+  struct Matrix {
+    const char* name;
+    std::int64_t points;
+    double order;
+  };
   for (const auto& [name, n, a] :
-       {std::tuple{"dFRT_N128_a125.mat", 128, 1.25}, {"dFRT_N256_a075.mat", 256, 0.75}}) {
+       {Matrix{"dFRT_N128_a125.mat", 128, 1.25}, {"dFRT_N256_a075.mat", 256, 0.75}}) {
     const Arrays arrays = mat_arrays(std::filesystem::path(published) / name);
     const auto part = [&](std::string_view ending) {
       const auto found = std::ranges::find_if(
           arrays, [&](const Array& array) { return array.name.ends_with(ending); });
       REQUIRE(found != arrays.end());
-      return to_tensor(found->read()).view({n, n}).t();
+      return to_tensor(found->read()).view({n, n}).transpose(0, 1);
     };
     const double off =
         distance(whole_transform(n)(order(a)), at::complex(part(".re"), part(".im")));

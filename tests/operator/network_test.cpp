@@ -10,7 +10,7 @@
 #include <numbers>
 
 #include "host/engine/device.hpp"
-#include "host/engine/engine.hpp"
+
 #include "host/operator/examples.hpp"
 #include "host/operator/mapping.hpp"
 #include "host/plugin/calls.hpp"
@@ -62,8 +62,7 @@ Architecture cono(std::size_t axes, std::size_t width = 3) {
 
 struct Workshop {
   Surrogate surrogate = surrogate_of({}, {}, "cgelu");
-  std::unique_ptr<tensors::Executor> executor = make_executor({});
-  LayerKit kit{surrogate.activation, at::kDouble, *executor};
+  LayerKit kit{surrogate.activation, {}};
 
   Tensor apply(const FieldLayer& layer, const Tensor& field, const Tensor& flat = {}) {
     kit.parameters.move_to(at::kDouble);

@@ -42,10 +42,11 @@ TEST_CASE("the rate follows a clock that speeds up and slows down, with few esti
   Pace pace;
   std::vector<double> shares;
   double done = 0;
-  for (std::size_t step = 0; done < 1; done += step++ / 1000 % 2 == 0 ? 1e-4 : 3e-4) {
+  for (std::size_t step = 0; done < 1; ++step) {
     revise(pace, step, done);
     shares.push_back(rate_share(pace, step));
     if (step > 100) REQUIRE(std::abs(shares.back() - (1 - done)) < 0.005 + 0.05 * (1 - done));
+    done += step / 1000 % 2 == 0 ? 1e-4 : 3e-4;
   }
   CHECK(shares.front() == doctest::Approx(0.01));
   CHECK(pace.size() < 50);

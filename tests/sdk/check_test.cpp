@@ -8,7 +8,9 @@ namespace {
 using doctest::Contains;
 
 TEST_CASE_FIXTURE(Workspace, "plugin check finds each fault, and goes on to the next plugin") {
-  const Transcript check = shell(R"(scvhost plugin check "$FIXTURES/faulty.so" --seconds 2)");
+  // AddressSanitizer would put its own ending on the crash and on the exit.
+  const Transcript check = shell(R"(export ASAN_OPTIONS=handle_segv=0:detect_leaks=0
+    scvhost plugin check "$FIXTURES/faulty.so" --seconds 2)");
   CHECK(check.status == 1);
   CHECK(check.text() == Contains("ok     equation sound: 1 residual on x and t"));
   for (const auto& [plugin, finding] :
@@ -54,7 +56,7 @@ TEST_CASE_FIXTURE(Workspace, "plugin check passes shipped plugins of each kind")
   succeeds(R"(cd "$PREFIX/lib/scvhost/plugins"
     for name in equation_navier_stokes condition_periodic condition_robin activation_modrelu \
                 sampler_halton sampler_rad function_bessel dataset_darcy dataset_shallow_water
-    do scvhost plugin check $name.so; done
+    do scvhost plugin check $name.so --seconds 300; done
     scvhost plugin check equation_formula.so --set fields=u --set residuals=u_r --domain r)");
 }
 

@@ -51,6 +51,7 @@ class Vectorised final : public tensors::Executor {
   void run(const Tape& tape, const tensors::Operands& operands) override {
     const std::vector<Tensor> ends = tensors::slots_of(operands);
     std::vector<Tensor> dense;
+    dense.reserve(ends.size());
     for (const Tensor& end : ends) dense.push_back(end.contiguous());
     const bool is_single = operands.back().scalar_type() == at::kFloat;
     (is_single ? run_on<float> : run_on<double>)(tape, dense,
