@@ -73,7 +73,7 @@ Shown shown_samples(const Learner& learner, const Assessment& found,
   add_axis(1, "frame",
            static_cast<double>(surrogate.is_trajectory ? surrogate.layout.frames_in : 0), 1,
            most_frames);
-  add_axis(0, "error percentile", 0, 50, std::ssize(ranks));
+  add_axis(0, "percentile", 0, 50, std::ssize(ranks));
 
   std::int64_t c = 0;
   for (const std::string& name : channel_names(surrogate.layout.output, "output")) {
