@@ -18,7 +18,9 @@ from pathlib import Path
 from wheel_libraries import library_folders, torch_folder
 
 BUNDLE = Path(__file__).resolve().parent
-RECIPES = sorted(path.stem for path in BUNDLE.glob("manifests/paper/*.json") if "cono" not in path.stem)
+RECIPES = sorted(
+    path.stem for path in BUNDLE.glob("manifests/paper/*.json") if "cono" not in path.stem
+)
 PARTS = ["parity", "kernel", "time-to-error", *RECIPES]
 TARGET_ERROR = 1e-6
 GRACE_SECONDS = 20  # For an interrupted run to write its checkpoint
