@@ -11,8 +11,8 @@
 
 namespace scvhost {
 
-/// With set-up and the results, a run that sets no limit ends within two minutes.
-constexpr double default_seconds = 110;
+/// With set-up, the verdict and the results, a run that sets no limit ends within two minutes.
+constexpr double default_seconds = 100;
 
 /// Refuses any key but a task's `own` and those that every manifest may have. Checks the labels.
 void read_common_keys(const Entry& manifest, Names own);
