@@ -30,7 +30,6 @@ class Learner {
   const Dataset& dataset() const { return dataset_; }
   const EngineOptions& engine() const { return engine_; }
   const Learning& task() const { return task_; }
-  const std::vector<Stage>& stages() const { return stages_; }
   Training& training() { return training_; }
 
   /// With the parameters that were the best at a review.

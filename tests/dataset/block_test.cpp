@@ -15,7 +15,7 @@ std::string darcy_with(const std::string& keys) {
 }
 
 doctest::String fault_in(const std::string& json) {
-  return fault_of([&] { dataset_of(json); });
+  return refusal_of([&] { dataset_of(json); });
 }
 
 TEST_CASE("validation and testing take the last samples") {

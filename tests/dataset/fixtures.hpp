@@ -2,6 +2,7 @@
 
 #include "host/dataset/dataset.hpp"
 #include "tests/io/scratch.hpp"
+#include "tests/refusal.hpp"
 
 namespace scvhost {
 
@@ -13,16 +14,6 @@ inline Entry block_of(const std::string& json, const std::filesystem::path& fold
 
 inline Dataset dataset_of(const std::string& json, std::optional<double> memory = {}) {
   return read_dataset(block_of(json), Registry(), memory);
-}
-
-template <typename Work>
-doctest::String fault_of(const Work& work) {
-  try {
-    work();
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "accepted";
 }
 
 inline std::vector<float> values_of(const Samples& samples) {

@@ -80,7 +80,7 @@ doctest::String fault_in(const std::filesystem::path& file, double memory = 1e9)
                         "axes": ["sample", "x", "y"], "stride": 2}})",
                         name, name.ends_with("z") ? "\"p\"" : "null", (fixtures / "u.npy").string())
           : fmt::format(R"({{"file": "{}"}})", name);
-  return fault_of([&] { read_dataset(block_of(json, file.parent_path()), Registry(), memory); });
+  return refusal_of([&] { read_dataset(block_of(json, file.parent_path()), Registry(), memory); });
 }
 
 TEST_CASE("faults: a file that is cut short anywhere is refused") {
@@ -102,7 +102,7 @@ TEST_CASE("faults: a file that is cut short anywhere is refused") {
 
 TEST_CASE("faults: files that are inconsistent") {
   CHECK(fault_in(fixtures / "object.pt") == Contains("only tensors"));
-  CHECK(fault_of([] { dataset_of(R"({"file": "uneven_groups.h5", "split": [1, 1, 0]})"); }) ==
+  CHECK(refusal_of([] { dataset_of(R"({"file": "uneven_groups.h5", "split": [1, 1, 0]})"); }) ==
         Contains(R"("0001/data" (3 x 4 x 3 x 2) differ in shape)"));
 
   const Scratch scratch;
@@ -116,7 +116,7 @@ TEST_CASE("faults: files that are inconsistent") {
 
 TEST_CASE("faults: a value that is not finite names its sample") {
   for (const double memory : {1e9, 0.0}) {
-    CHECK(fault_of([&] {
+    CHECK(refusal_of([&] {
             dataset_of(R"({"file": "parts.npz", "input": ["p", "nan"], "output": "u",
                      "axes": ["sample", "x", "y"]})",
                        memory);

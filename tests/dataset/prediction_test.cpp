@@ -21,9 +21,10 @@ TEST_CASE("inputs are read at their own resolution, from any format") {
   const DataLayout darcy = dataset_of(R"({"file": "fno_darcy.mat", "stride": 2})").layout;
   CHECK(values_of(read_inputs(fixtures / "fno_darcy.mat", darcy)) == Places{}.values());
   CHECK(values_of(read_inputs(fixtures / "a.npy", darcy)) == Places{}.values());
-  CHECK(fault_of([&] { read_inputs(fixtures / "darcy.pt", darcy); }) ==
+  CHECK(refusal_of([&] { read_inputs(fixtures / "darcy.pt", darcy); }) ==
         Contains(R"(holds "x" (5)"));
-  CHECK(fault_of([&] { read_inputs(fixtures / "one.npy", darcy); }) == Contains("takes the axes"));
+  CHECK(refusal_of([&] { read_inputs(fixtures / "one.npy", darcy); }) ==
+        Contains("takes the axes"));
 }
 
 TEST_CASE("a trajectory gives the frames that training took, unless it has just enough") {
@@ -71,7 +72,7 @@ TEST_CASE("stacked outputs go back to their own keys") {
   write_outputs(scratch.folder / "out.h5", dataset.layout, dataset.pairs.output);
   const std::vector<float> q = Places{.channels = {1}}.values();
   CHECK(contents_of(scratch.folder / "out.h5").at("q").read() == Column(q.begin(), q.end()));
-  CHECK(fault_of([&] {
+  CHECK(refusal_of([&] {
           write_outputs(scratch.folder / "out.npy", dataset.layout, dataset.pairs.output);
         }) == Contains("holds one array"));
 }
@@ -84,7 +85,7 @@ TEST_CASE("faults: a prediction that fails leaves the old file") {
     if (sample == 3) throw InputError("no good");
   };
   const auto file = scratch.write("out.h5", "old");
-  CHECK(fault_of([&] { write_outputs(file, dataset.layout, failing); }) == Contains("no good"));
+  CHECK(refusal_of([&] { write_outputs(file, dataset.layout, failing); }) == Contains("no good"));
   CHECK(bytes_of(file) == "old");
   CHECK(std::distance(std::filesystem::directory_iterator(scratch.folder), {}) == 1);
 }
