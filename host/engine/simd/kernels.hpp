@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 
 #include "host/expr/tape.hpp"
 
@@ -23,10 +22,13 @@ struct Rows {
   std::size_t channel_stride;
 };
 
-template <typename T>
-struct RowPair {
-  Rows<const T> left, right;
-  bool negated = false;
+/// Of a matrix. A complex one acts on rows that have all the real parts first.
+struct Shape {
+  std::size_t rows, columns;
+  bool is_complex = false;
+
+  /// The numbers that `multiply` reads for an entry: itself, or A, B - A and -A - B for A + iB.
+  std::size_t factors() const { return is_complex ? 3 : 1; }
 };
 
 /// Where sums of products go, one entry per parameter. A gradient adds the tile's vectors into
@@ -49,12 +51,12 @@ struct Kernels {
   void (*run_tape)(const Tape& tape, T** slots, std::size_t count, T* scratch);
 
   /// out[c][i] = Σ_j matrix[i][j] in[c][j], plus bias[i] in channel 0 unless that is null.
-  void (*multiply)(const T* matrix, const T* bias, std::size_t rows, std::size_t columns,
-                   std::size_t channels, Rows<const T> in, Rows<T> out);
+  void (*multiply)(const T* matrix, const T* bias, Shape shape, std::size_t channels,
+                   Rows<const T> in, Rows<T> out);
 
-  /// sums[i][j] += Σ over pairs and channels c of ± left[c][i] right[c][j].
-  void (*correlate)(std::span<const RowPair<T>> pairs, std::size_t rows, std::size_t columns,
-                    std::size_t channels, Sums<T> sums);
+  /// sums[i][j] += Σ_c left[c][i] conj(right[c][j]). Imaginary parts follow all the real ones.
+  void (*correlate)(Rows<const T> left, Rows<const T> right, Shape shape, std::size_t channels,
+                    Sums<T> sums);
 
   /// gram[i][j] += Σ_n jacobian[i][n] jacobian[j][n], for n < count, for the j in [first, last)
   /// and at least the i <= j. `gram` is [size][size].

@@ -11,6 +11,7 @@
 #include <hwy/highway.h>
 
 #include "host/engine/simd/erf_series.hpp"
+#include "host/engine/simd/kernels.hpp"
 #include "host/expr/op.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -24,6 +25,8 @@ template <typename T>
 using Vector = hn::Vec<Tag<T>>;
 template <typename T>
 constexpr std::size_t lanes = hn::MaxLanes(Tag<T>());
+template <typename T>
+constexpr std::size_t tile = tile_vectors * lanes<T>;
 
 template <typename V>
 HWY_INLINE V all(double value) {

@@ -1,4 +1,5 @@
-// The three matrix products. Each keeps a block of its result in registers.
+// The three matrix products. Each keeps a block of its result in registers, and takes three real
+// products for a complex one.
 // Highway includes this once per target, hence the toggling guard.
 #if defined(SCV_PRODUCTS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SCV_PRODUCTS_INL
@@ -25,53 +26,86 @@ constexpr std::size_t next_block(std::size_t left, std::size_t most) {
 
 // ---- A matrix times rows
 
-constexpr std::size_t multiplied_rows = 6;
-constexpr std::size_t multiplied_vectors = many_registers ? 4 : 2;
+template <typename T, std::size_t Height, std::size_t Width>
+HWY_INLINE void start_at(Vector<T> (&sums)[Height][Width], const T* bias) {
+  for (std::size_t i = 0; i < Height; ++i) {
+    for (auto& sum : sums[i]) sum = hn::Set(Tag<T>(), bias != nullptr ? bias[i] : 0);
+  }
+}
 
-template <typename T, std::size_t Height>
-void multiply_block(const T* matrix, const T* bias, std::size_t columns, const T* in, T* out) {
+/// sums[i][v] += weights[i * stride] x[v]
+template <typename T, std::size_t Height, std::size_t Width>
+HWY_INLINE void add_column(Vector<T> (&sums)[Height][Width], const T* weights, std::size_t stride,
+                           const Vector<T> (&x)[Width]) {
+  for (std::size_t i = 0; i < Height; ++i) {
+    const auto weight = hn::Set(Tag<T>(), weights[i * stride]);
+    for (std::size_t v = 0; v < Width; ++v) sums[i][v] = hn::MulAdd(weight, x[v], sums[i][v]);
+  }
+}
+
+/// (A + iB)(x + iy) = k - (A + B) y + i (k + (B - A) x),  where k = A (x + y)
+template <typename T, bool Complex, std::size_t Height>
+void multiply_block(const T* matrix, const T* bias, Shape shape, const T* in, T* out) {
   const Tag<T> d;
-  constexpr std::size_t tile = tile_vectors * lanes<T>;
-  for (std::size_t start = 0; start < tile; start += multiplied_vectors * lanes<T>) {
-    Vector<T> sums[Height][multiplied_vectors];
-    for (std::size_t i = 0; i < Height; ++i) {
-      for (auto& sum : sums[i]) sum = hn::Set(d, bias != nullptr ? bias[i] : 0);
+  constexpr std::size_t vectors = std::size_t{Complex ? 1 : 2} * (many_registers ? 2 : 1);
+  constexpr std::size_t factors = Complex ? 3 : 1;
+  const std::size_t stride = factors * shape.columns;
+  for (std::size_t start = 0; start < tile<T>; start += vectors * lanes<T>) {
+    Vector<T> k[Height][vectors], re[Height][vectors], im[Height][vectors];
+    start_at<T>(k, Complex ? nullptr : bias);
+    if constexpr (Complex) {
+      start_at(re, bias);
+      start_at(im, bias != nullptr ? bias + shape.rows : nullptr);
     }
-    for (std::size_t j = 0; j < columns; ++j) {
-      Vector<T> x[multiplied_vectors];
-      for (std::size_t v = 0; v < multiplied_vectors; ++v) {
-        x[v] = hn::Load(d, in + j * tile + start + v * lanes<T>);
-      }
-      for (std::size_t i = 0; i < Height; ++i) {
-        const auto weight = hn::Set(d, matrix[i * columns + j]);
-        for (std::size_t v = 0; v < multiplied_vectors; ++v) {
-          sums[i][v] = hn::MulAdd(weight, x[v], sums[i][v]);
+    for (std::size_t j = 0; j < shape.columns; ++j) {
+      const T* const row = in + j * tile<T> + start;
+      Vector<T> x[vectors];
+      for (std::size_t v = 0; v < vectors; ++v) x[v] = hn::Load(d, row + v * lanes<T>);
+      if constexpr (Complex) {
+        add_column(im, matrix + factors * j + 1, stride, x);
+        Vector<T> y[vectors];
+        for (std::size_t v = 0; v < vectors; ++v) {
+          y[v] = hn::Load(d, row + shape.columns * tile<T> + v * lanes<T>);
+          x[v] = hn::Add(x[v], y[v]);
         }
+        add_column(re, matrix + factors * j + 2, stride, y);
       }
+      add_column(k, matrix + factors * j, stride, x);
     }
     for (std::size_t i = 0; i < Height; ++i) {
-      for (std::size_t v = 0; v < multiplied_vectors; ++v) {
-        hn::Store(sums[i][v], d, out + i * tile + start + v * lanes<T>);
+      for (std::size_t v = 0; v < vectors; ++v) {
+        T* const entry = out + i * tile<T> + start + v * lanes<T>;
+        if constexpr (Complex) {
+          hn::Store(hn::Add(k[i][v], im[i][v]), d, entry + shape.rows * tile<T>);
+          k[i][v] = hn::Add(k[i][v], re[i][v]);
+        }
+        hn::Store(k[i][v], d, entry);
       }
     }
   }
 }
 
-template <typename T, std::size_t... K>
-constexpr auto multiply_table(std::index_sequence<K...> /*heights*/) {
-  return std::array{multiply_block<T, K + 1>...};
+template <typename T, bool Complex, std::size_t... K>
+void multiply_blocks(const T* matrix, const T* bias, Shape shape, const T* in, T* out,
+                     std::index_sequence<K...> /*heights*/) {
+  static constexpr std::array blocks{multiply_block<T, Complex, K + 1>...};
+  for (std::size_t i = 0, height = 0; i < shape.rows; i += height) {
+    height = next_block(shape.rows - i, blocks.size());
+    blocks[height - 1](matrix + i * shape.factors() * shape.columns,
+                       bias != nullptr ? bias + i : nullptr, shape, in, out + i * tile<T>);
+  }
 }
 
 template <typename T>
-void multiply(const T* matrix, const T* bias, std::size_t rows, std::size_t columns,
-              std::size_t channels, Rows<const T> in, Rows<T> out) {
-  static constexpr auto blocks = multiply_table<T>(std::make_index_sequence<multiplied_rows>());
-  for (std::size_t c = 0; c < channels; ++c) {
-    for (std::size_t i = 0, height = 0; i < rows; i += height) {
-      height = next_block(rows - i, multiplied_rows);
-      blocks[height - 1](matrix + i * columns, c == 0 && bias != nullptr ? bias + i : nullptr,
-                         columns, in.data + c * in.channel_stride,
-                         out.data + c * out.channel_stride + i * tile_vectors * lanes<T>);
+void multiply(const T* matrix, const T* bias, Shape shape, std::size_t channels, Rows<const T> in,
+              Rows<T> out) {
+  for (std::size_t c = 0; c < channels; ++c, bias = nullptr) {
+    const T* const from = in.data + c * in.channel_stride;
+    T* const to = out.data + c * out.channel_stride;
+    if (shape.is_complex) {
+      multiply_blocks<T, true>(matrix, bias, shape, from, to, std::make_index_sequence<4>());
+    } else {
+      multiply_blocks<T, false>(matrix, bias, shape, from, to, std::make_index_sequence<6>());
     }
   }
 }
@@ -80,59 +114,80 @@ void multiply(const T* matrix, const T* bias, std::size_t rows, std::size_t colu
 
 constexpr std::size_t side = many_registers ? 5 : 3;
 
-/// sums[i][j] ±= left[i] right[j], on one vector of points.
-template <bool Negated, typename T, std::size_t Height, std::size_t Width>
-HWY_INLINE void add_outer_product(Vector<T> (&sums)[Height][Width], const T* left, const T* right,
+/// Rows that are read as `first + Sign * second`.
+template <typename T, int Sign = 0>
+struct Factor {
+  const T* first;
+  const T* second = nullptr;
+
+  HWY_INLINE Vector<T> at(std::size_t offset) const {
+    const Vector<T> x = hn::Load(Tag<T>(), first + offset);
+    if constexpr (Sign > 0) return hn::Add(x, hn::Load(Tag<T>(), second + offset));
+    if constexpr (Sign < 0) return hn::Sub(x, hn::Load(Tag<T>(), second + offset));
+    return x;
+  }
+};
+
+/// sums[i][j] += left[i] right[j], on the vectors at `on_left` and `on_right` in their first rows.
+template <typename T, std::size_t Height, std::size_t Width, int Left, int Right>
+HWY_INLINE void add_outer_product(Vector<T> (&sums)[Height][Width], Factor<T, Left> left,
+                                  std::size_t on_left, Factor<T, Right> right, std::size_t on_right,
                                   std::size_t row_stride) {
-  const Tag<T> d;
   Vector<T> x[Width];
-  for (std::size_t j = 0; j < Width; ++j) x[j] = hn::Load(d, right + j * row_stride);
+  for (std::size_t j = 0; j < Width; ++j) x[j] = right.at(on_right + j * row_stride);
   for (std::size_t i = 0; i < Height; ++i) {
-    const auto y = hn::Load(d, left + i * row_stride);
-    for (std::size_t j = 0; j < Width; ++j) {
-      sums[i][j] = Negated ? hn::NegMulAdd(y, x[j], sums[i][j]) : hn::MulAdd(y, x[j], sums[i][j]);
-    }
+    const auto y = left.at(on_left + i * row_stride);
+    for (std::size_t j = 0; j < Width; ++j) sums[i][j] = hn::MulAdd(y, x[j], sums[i][j]);
   }
 }
 
-template <bool Negated, typename T, std::size_t Height, std::size_t Width>
-HWY_INLINE void add_pair(Vector<T> (&sums)[Height][Width], const RowPair<T>& pair, std::size_t left,
-                         std::size_t right, std::size_t channels, std::size_t points) {
-  for (std::size_t c = 0; c < channels; ++c) {
-    const T* const a = pair.left.data + c * pair.left.channel_stride + left;
-    const T* const b = pair.right.data + c * pair.right.channel_stride + right;
+/// What one sum runs over.
+struct Extent {
+  std::size_t channels, left_stride, right_stride, points;
+};
+
+template <typename T, std::size_t Height, std::size_t Width, int Left, int Right>
+HWY_INLINE void add_products(Vector<T> (&sums)[Height][Width], Factor<T, Left> left,
+                             Factor<T, Right> right, const Extent& over) {
+  for (std::size_t c = 0; c < over.channels; ++c) {
     HWY_UNROLL(1)
-    for (std::size_t n = 0; n < points; n += lanes<T>) {
-      add_outer_product<Negated>(sums, a + n, b + n, tile_vectors * lanes<T>);
+    for (std::size_t n = 0; n < over.points; n += lanes<T>) {
+      add_outer_product(sums, left, c * over.left_stride + n, right, c * over.right_stride + n,
+                        tile<T>);
     }
   }
 }
 
 template <typename T, std::size_t Height, std::size_t Width>
-void correlate_block(std::span<const RowPair<T>> pairs, std::size_t row, std::size_t column,
-                     std::size_t columns, std::size_t channels, Sums<T> out) {
-  const Tag<T> d;
-  constexpr std::size_t tile = tile_vectors * lanes<T>;
-  const std::size_t points = out.per_point ? lanes<T> : tile;
-  for (std::size_t start = 0; start < tile; start += points) {
-    Vector<T> sums[Height][Width];
-    for (auto& sums_of_row : sums) {
-      for (auto& sum : sums_of_row) sum = hn::Zero(d);
-    }
-    for (const RowPair<T>& pair : pairs) {
-      if (pair.negated) {
-        add_pair<true>(sums, pair, row * tile + start, column * tile + start, channels, points);
-      } else {
-        add_pair<false>(sums, pair, row * tile + start, column * tile + start, channels, points);
-      }
-    }
-    for (std::size_t i = 0; i < Height; ++i) {
-      for (std::size_t j = 0; j < Width; ++j) {
-        T* const entry = out.at((row + i) * columns + column + j).data + start;
-        hn::Store(hn::Add(hn::Load(d, entry), sums[i][j]), d, entry);
-      }
+HWY_INLINE void add_to(Sums<T> out, std::size_t columns, const Vector<T> (&sums)[Height][Width]) {
+  for (std::size_t i = 0; i < Height; ++i) {
+    for (std::size_t j = 0; j < Width; ++j) {
+      T* const entry = out.at(i * columns + j).data;
+      hn::Store(hn::Add(hn::Load(Tag<T>(), entry), sums[i][j]), Tag<T>(), entry);
     }
   }
+}
+
+/// (g + ih)(x - iy) = k + (g + h) y + i (k + (h - g) x),  where k = g (x - y)
+template <typename T, std::size_t Height, std::size_t Width>
+void correlate_block(const T* g, const T* x, Shape shape, Extent over, Sums<T> out) {
+  Vector<T> k[Height][Width];
+  start_at<T>(k, nullptr);
+  if (!shape.is_complex) {
+    add_products(k, Factor<T>{g}, Factor<T>{x}, over);
+    return add_to(out, shape.columns, k);
+  }
+  const T* const h = g + shape.rows * tile<T>;
+  const T* const y = x + shape.columns * tile<T>;
+  add_products(k, Factor<T>{g}, Factor<T, -1>{x, y}, over);
+  Vector<T> re[Height][Width];
+  for (std::size_t i = 0; i < Height; ++i) {
+    for (std::size_t j = 0; j < Width; ++j) re[i][j] = k[i][j];
+  }
+  add_products(re, Factor<T, 1>{g, h}, Factor<T>{y}, over);
+  add_to(out, shape.columns, re);
+  add_products(k, Factor<T, -1>{h, g}, Factor<T>{x}, over);
+  add_to(out.at(shape.rows * shape.columns), shape.columns, k);
 }
 
 template <typename T, std::size_t... K>
@@ -141,14 +196,20 @@ constexpr auto correlate_table(std::index_sequence<K...> /*shapes*/) {
 }
 
 template <typename T>
-void correlate(std::span<const RowPair<T>> pairs, std::size_t rows, std::size_t columns,
-               std::size_t channels, Sums<T> sums) {
+void correlate(Rows<const T> left, Rows<const T> right, Shape shape, std::size_t channels,
+               Sums<T> sums) {
   static constexpr auto blocks = correlate_table<T>(std::make_index_sequence<side * side>());
-  for (std::size_t i = 0, height = 0; i < rows; i += height) {
-    height = next_block(rows - i, side);
-    for (std::size_t j = 0, width = 0; j < columns; j += width) {
-      width = next_block(columns - j, side);
-      blocks[(height - 1) * side + width - 1](pairs, i, j, columns, channels, sums);
+  const Extent over{channels, left.channel_stride, right.channel_stride,
+                    sums.per_point ? lanes<T> : tile<T>};
+  for (std::size_t i = 0, height = 0; i < shape.rows; i += height) {
+    height = next_block(shape.rows - i, side);
+    for (std::size_t j = 0, width = 0; j < shape.columns; j += width) {
+      width = next_block(shape.columns - j, side);
+      Sums<T> out = sums.at(i * shape.columns + j);
+      for (std::size_t n = 0; n < tile<T>; n += over.points, out.data += over.points) {
+        blocks[(height - 1) * side + width - 1](left.data + i * tile<T> + n,
+                                                right.data + j * tile<T> + n, shape, over, out);
+      }
     }
   }
 }
@@ -162,14 +223,12 @@ void add_gram(const T* jacobian, std::size_t stride, std::size_t count, std::siz
   for (std::size_t row = 0; row < last; row += side) {
     for (std::size_t column = std::max(row, first); column < last; column += side) {
       Vector<T> sums[side][side];
-      for (auto& sums_of_row : sums) {
-        for (auto& sum : sums_of_row) sum = hn::Zero(d);
-      }
-      const T* const left = jacobian + row * stride;
-      const T* const right = jacobian + column * stride;
+      start_at<T>(sums, nullptr);
+      const Factor<T> left{jacobian + row * stride};
+      const Factor<T> right{jacobian + column * stride};
       HWY_UNROLL(1)
       for (std::size_t n = 0; n < count; n += lanes<T>) {
-        add_outer_product<false>(sums, left + n, right + n, stride);
+        add_outer_product(sums, left, n, right, n, stride);
       }
       T totals[side][side];
       for (std::size_t i = 0; i < side; ++i) {

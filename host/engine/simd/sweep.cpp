@@ -1,6 +1,7 @@
 #include "host/engine/simd/sweep.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace scvhost::simd {
 namespace {
@@ -14,25 +15,34 @@ void broadcast(std::span<const double> values, std::size_t tile, Buffer<T>& rows
 }
 
 template <typename T>
-Rows<const T> from_row(Rows<T> rows, std::size_t offset = 0) {
-  return {rows.data + offset, rows.channel_stride};
+Rows<const T> as_input(Rows<T> rows) {
+  return {rows.data, rows.channel_stride};
+}
+
+/// On real inputs, a complex layer's two blocks are one real matrix.
+Shape shape_of(const Layer& layer) {
+  const WeightBlock& block = layer.blocks.front();
+  if (block.columns == layer.inputs) return {layer.outputs, layer.inputs};
+  return {block.rows, block.columns, true};
 }
 
 template <typename T>
 void load_layer(const Layer& layer, std::span<const double> parameters, std::size_t tile,
                 typename Weights<T>::OfLayer& loaded) {
-  loaded.matrix.resize(layer.inputs * layer.outputs);
-  loaded.transposed.resize(loaded.matrix.size());
-  for (const WeightBlock& block : layer.blocks) {
-    for (const auto [row, column, negated] : block.placements) {
-      for (std::size_t i = 0; i < block.rows; ++i) {
-        for (std::size_t j = 0; j < block.columns; ++j) {
-          const auto weight = static_cast<T>(parameters[block.offset + i * block.columns + j]);
-          loaded.matrix[(row + i) * layer.inputs + column + j] =
-              loaded.transposed[(column + j) * layer.outputs + row + i] =
-                  negated ? -weight : weight;
-        }
-      }
+  const Shape shape = shape_of(layer);
+  const std::size_t entries = shape.rows * shape.columns;
+  const auto weights = parameters.subspan(layer.blocks.front().offset);
+  const auto put = [&](std::vector<T>& matrix, std::size_t entry, double re, double im) {
+    const std::array factors{re, im - re, -re - im};
+    std::copy_n(factors.begin(), shape.factors(), &matrix[shape.factors() * entry]);
+  };
+  loaded.matrix.resize(shape.factors() * entries);
+  loaded.adjoint.resize(loaded.matrix.size());
+  for (std::size_t i = 0, k = 0; i < shape.rows; ++i) {
+    for (std::size_t j = 0; j < shape.columns; ++j, ++k) {
+      const double im = shape.is_complex ? weights[entries + k] : 0;
+      put(loaded.matrix, k, weights[k], im);
+      put(loaded.adjoint, j * shape.rows + i, weights[k], -im);
     }
   }
   const auto bias = parameters.subspan(layer.bias, layer.outputs);
@@ -112,8 +122,8 @@ void Sweep<T>::forward(const Probe& probe, const T* batch, bool linearise, Trace
     const bool is_last = l + 1 == layers.size();
     const Rows<T> out = shaped(trace.jets[l + 1], channels, layer.outputs);
     const Rows<T> z = is_last ? out : shaped(before_activation_, channels, layer.outputs);
-    kernels_.multiply(weights.matrix.data(), weights.bias.data(), layer.outputs, layer.inputs,
-                      channels, from_row(in), z);
+    kernels_.multiply(weights.matrix.data(), weights.bias.data(), shape_of(layer), channels,
+                      as_input(in), z);
     if (is_last) return;
 
     const std::size_t units = layer.outputs / parts;
@@ -147,8 +157,7 @@ const T* Sweep<T>::forward(const TermProgram& term, const T* batch, bool lineari
 
 template <typename T>
 void Sweep<T>::add_rows(const T* rows, std::size_t count, const T* factor, Sums<T> sums) const {
-  const RowPair<T> pair{{rows, 0}, {factor, 0}};
-  kernels_.correlate({&pair, 1}, count, 1, 1, sums);
+  kernels_.correlate({rows, 0}, {factor, 0}, {count, 1}, 1, sums);
 }
 
 template <typename T>
@@ -163,19 +172,16 @@ void Sweep<T>::backward(const Probe& probe, Trace& trace, Sums<T> sums) {
   for (std::size_t l = layers.size(); l-- > 0;) {
     const Layer& layer = layers[l];
     const Rows<T> in = shaped(trace.jets[l], channels, layer.inputs);
-    for (const WeightBlock& block : layer.blocks) {
-      pairs_.clear();
-      for (const auto [row, column, negated] : block.placements) {
-        pairs_.push_back({from_row(adjoint, row * tile_), from_row(in, column * tile_), negated});
-      }
-      kernels_.correlate(pairs_, block.rows, block.columns, channels, sums.at(block.offset));
-    }
+    const Shape shape = shape_of(layer);
+    kernels_.correlate(as_input(adjoint), as_input(in), shape, channels,
+                       sums.at(layer.blocks.front().offset));
     add_rows(adjoint.data, layer.outputs, ones(), sums.at(layer.bias));
     if (l == 0) return;
 
     const Rows<T> of_input = shaped(after_activation_, channels, layer.inputs);
-    kernels_.multiply(weights_.networks[probe.network][l].transposed.data(), nullptr, layer.inputs,
-                      layer.outputs, channels, from_row(adjoint), of_input);
+    kernels_.multiply(weights_.networks[probe.network][l].adjoint.data(), nullptr,
+                      {shape.columns, shape.rows, shape.is_complex}, channels, as_input(adjoint),
+                      of_input);
 
     const std::size_t units = layer.inputs / parts;
     const std::size_t parameters = activation.initial_parameters.size();

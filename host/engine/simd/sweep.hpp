@@ -14,7 +14,7 @@ namespace scvhost::simd {
 template <typename T>
 struct Weights {
   struct OfLayer {
-    std::vector<T> matrix, transposed, bias;
+    std::vector<T> matrix, adjoint, bias;
     Buffer<T> activation;  ///< A row for each of [parameter][unit]
   };
   std::vector<std::vector<OfLayer>> networks;
@@ -65,7 +65,6 @@ class Sweep {
   std::vector<Trace> traces_;
   Buffer<T> ones_, results_, before_activation_, after_activation_, of_parameters_, scratch_;
   std::vector<T*> slots_;
-  std::vector<RowPair<T>> pairs_;
 };
 
 }  // namespace scvhost::simd

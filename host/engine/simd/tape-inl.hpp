@@ -51,12 +51,12 @@ void run_instruction(T* out, Operand<T> a, Operand<T> b, Operand<T> c, std::size
   const Tag<T> d;
   for (; tiles > 0; --tiles) {
     HWY_UNROLL(4)
-    for (std::size_t n = 0; n < tile_vectors * lanes<T>; n += lanes<T>) {
+    for (std::size_t n = 0; n < tile<T>; n += lanes<T>) {
       const auto result = compute_lanes<Function>(
           hn::LoadU(d, a.data + n), hn::LoadU(d, b.data + n), hn::LoadU(d, c.data + n));
       hn::StoreU(result, d, out + n);
     }
-    out += tile_vectors * lanes<T>;
+    out += tile<T>;
     a.data += a.step;
     b.data += b.step;
     c.data += c.step;
@@ -66,12 +66,12 @@ void run_instruction(T* out, Operand<T> a, Operand<T> b, Operand<T> c, std::size
 /// Callbacks work in float64, whatever the precision of the engine.
 template <typename T, typename Operands>
 void run_callback(const Callback& callback, T* out, const Operands& operand, std::size_t tiles) {
-  constexpr std::size_t tile = tile_vectors * lanes<T>;
   Columns arguments;
   for (const Slot slot : callback.args) {
     const auto [data, step] = operand(slot);
-    Column& column = arguments.emplace_back(tiles * tile);
-    for (std::size_t k = 0; k < tiles; ++k) std::copy_n(data + k * step, tile, &column[k * tile]);
+    Column& column = arguments.emplace_back(tiles * tile<T>);
+    for (std::size_t k = 0; k < tiles; ++k)
+      std::copy_n(data + k * step, tile<T>, &column[k * tile<T>]);
   }
   std::ranges::copy(callback.evaluate(arguments), out);
 }
@@ -87,20 +87,19 @@ constexpr auto instruction_table(std::index_sequence<K...> /*ops*/) {
 template <typename T>
 void run_tape(const Tape& tape, T** slots, std::size_t count, T* scratch) {
   static constexpr auto instructions = instruction_table<T>(std::make_index_sequence<op_count>());
-  constexpr std::size_t tile = tile_vectors * lanes<T>;
   constexpr std::size_t chunk = tape_vectors * lanes<T>;
   const std::size_t ends = tape.first_constant();
   const std::size_t constants = tape.constants.size();
   for (std::size_t k = 0; k < constants + tape.temporaries; ++k) {
     slots[ends + k] = scratch;
-    if (k < constants) std::fill_n(scratch, tile, static_cast<T>(tape.constants[k]));
-    scratch += k < constants ? tile : chunk;
+    if (k < constants) std::fill_n(scratch, tile<T>, static_cast<T>(tape.constants[k]));
+    scratch += k < constants ? tile<T> : chunk;
   }
   const auto operand = [&](Slot slot) {
-    return Operand<T>{slots[slot], slot - ends < constants ? 0 : tile};
+    return Operand<T>{slots[slot], slot - ends < constants ? 0 : tile<T>};
   };
   for (std::size_t done = 0; done < count; done += chunk) {
-    const std::size_t tiles = std::min(chunk, count - done) / tile;
+    const std::size_t tiles = std::min(chunk, count - done) / tile<T>;
     for (const auto& [op, result, args] : tape.code) {
       if (op == Op::call) [[unlikely]] {
         run_callback(tape.callbacks[args[0]], slots[result], operand, tiles);
@@ -109,7 +108,7 @@ void run_tape(const Tape& tape, T** slots, std::size_t count, T* scratch) {
       instructions[static_cast<std::size_t>(op) - first_op](
           slots[result], operand(args[0]), operand(args[1]), operand(args[2]), tiles);
     }
-    for (std::size_t k = 0; k < ends; ++k) slots[k] += tiles * tile;
+    for (std::size_t k = 0; k < ends; ++k) slots[k] += tiles * tile<T>;
   }
 }
 
