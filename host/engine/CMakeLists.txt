@@ -1,4 +1,4 @@
-host_library(engine SOURCES program.cpp jets.cpp engine.cpp check.cpp device.cpp read_options.cpp
+host_library(engine SOURCES program.cpp blends.cpp jets.cpp engine.cpp check.cpp device.cpp read_options.cpp
   USES scvhost_model scvhost_optimize scvhost_manifest
   PRIVATE scvhost_ranks OpenMP::OpenMP_CXX spdlog::spdlog)
 add_subdirectory(simd)

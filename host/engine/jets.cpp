@@ -5,6 +5,7 @@
 
 #include "host/expr/calculus.hpp"
 #include "host/expr/callable.hpp"
+#include "host/expr/simplify.hpp"
 
 namespace scvhost {
 namespace {
@@ -22,20 +23,37 @@ std::map<std::pair<Derivative, Derivative>, double> splits(const Derivative& who
   return counts;
 }
 
-std::vector<Derivative> channels_for(const std::vector<Derivative>& needed) {
+std::vector<Derivative> channels_for(std::vector<Derivative> needed, const Blends& blends) {
+  for (const auto& [derivative, blend] : blends) needed.push_back(derivative);
   std::set<Derivative> closed{{}};
   for (const Derivative& derivative : needed) {
-    for (const auto& [halves, count] : splits(derivative)) closed.insert(halves.first);
+    for (const auto& [halves, count] : splits(derivative)) {
+      if (!blends.contains(halves.first)) closed.insert(halves.first);
+    }
   }
   return {closed.begin(), closed.end()};
 }
 
+/// The derivatives whose sum a channel carries, with their shares.
+std::map<Derivative, double> carried_by(const Derivative& channel, const Blends& blends) {
+  std::map<Derivative, double> shares{{channel, 1}};
+  for (const auto& [derivative, blend] : blends) {
+    if (blend.channel == channel) shares[derivative] = blend.share;
+  }
+  return shares;
+}
+
 /// Builds the activation's tapes. Its own locals stand for the value channel and the parameters;
-/// further locals are handed out for the other channels, the adjoints and the slopes.
+/// further locals are handed out for the other channels, the adjoints and the slopes. Only the sum
+/// of a blend matters, so all of it is put down to the channel's own derivative.
 class ActivationJets {
  public:
-  ActivationJets(const Activation& activation, const std::vector<Derivative>& channels)
-      : graph_(*activation.parts.front().graph), parts_(activation.parts), channels_(channels) {
+  ActivationJets(const Activation& activation, const std::vector<Derivative>& channels,
+                 const Blends& blends)
+      : graph_(*activation.parts.front().graph),
+        parts_(activation.parts),
+        channels_(channels),
+        blends_(blends) {
     for (std::size_t k = 0; k < parts_.size() + activation.initial_parameters.size(); ++k) {
       arguments_.push_back(fresh());
     }
@@ -44,6 +62,8 @@ class ActivationJets {
         z_[channel].push_back(channel.empty() ? arguments_[p] : fresh());
       }
     }
+    for (const auto& [derivative, blend] : blends)
+      z_[derivative].assign(parts_.size(), graph_.constant(0));
   }
 
   void write(JetTapes& tapes) {
@@ -53,7 +73,9 @@ class ActivationJets {
     for (const Derivative& channel : channels_) {
       for (std::size_t p = 0; p < parts_.size(); ++p) {
         inputs.push_back(z_.at(channel)[p]);
-        outputs.push_back(jet(parts_[p], channel));
+        Expr& sum = outputs.emplace_back(graph_.constant(0));
+        for (const auto& [derivative, share] : carried_by(channel, blends_))
+          sum = sum + share * jet(parts_[p], derivative);
         adjoints.push_back(fresh());
       }
     }
@@ -73,6 +95,10 @@ class ActivationJets {
  private:
   Expr fresh() { return graph_.local(locals_++); }
 
+  Expr slope_of(Expr f, std::size_t argument) const {
+    return require_derivatives(differentiate(f, arguments_[argument]));
+  }
+
   /// D^channel f(z), for any function f of the activation's arguments.
   Expr jet(Expr f, const Derivative& channel) {
     if (channel.empty()) return f;
@@ -82,9 +108,7 @@ class ActivationJets {
       Derivative rest = halves.second;
       rest.push_back(channel.back());
       for (std::size_t p = 0; p < parts_.size(); ++p) {
-        sum = sum + count *
-                        jet(require_derivatives(differentiate(f, arguments_[p])), halves.first) *
-                        z_.at(rest)[p];
+        sum = sum + count * jet(slope_of(f, p), halves.first) * z_.at(rest)[p];
       }
     }
     return jets_[{f, channel}] = sum;
@@ -93,12 +117,25 @@ class ActivationJets {
   /// The local that stands for a slope in the backward tape. Constants need not be kept.
   Expr kept(Expr slope) {
     if (slope.constant()) return slope;
-    if (slope->op == Op::neg) return -kept(slope->args[0]);
-    if (slope->op == Op::mul && slope->args[0].constant()) {
-      return slope->args[0] * kept(slope->args[1]);
+    const auto [factor, rest] = as_multiple(slope);
+    if (!slopes_.contains(rest)) slopes_[rest] = fresh();
+    return factor * slopes_.at(rest);
+  }
+
+  /// The derivative of a channel of f(z) by each input.
+  std::map<Expr, Expr> slopes_of(Expr f, const Derivative& channel) {
+    std::map<Expr, Expr> slopes;
+    for (const auto& [derivative, share] : carried_by(channel, blends_)) {
+      for (const auto& [halves, count] : splits(derivative)) {
+        if (blends_.contains(halves.first)) continue;
+        const Exprs& inputs = halves.first.empty() ? arguments_ : z_.at(halves.first);
+        for (std::size_t p = 0; p < inputs.size(); ++p) {
+          Expr& sum = slopes.try_emplace(inputs[p], graph_.constant(0)).first->second;
+          sum = sum + share * count * jet(slope_of(f, p), halves.second);
+        }
+      }
     }
-    if (!slopes_.contains(slope)) slopes_[slope] = fresh();
-    return slopes_.at(slope);
+    return slopes;
   }
 
   /// The adjoint of each of `inputs`, from the outputs' `adjoints`.
@@ -106,15 +143,9 @@ class ActivationJets {
     std::map<Expr, Expr> sums;
     for (const Expr input : inputs) sums[input] = graph_.constant(0);
     for (std::size_t k = 0; k < adjoints.size(); ++k) {
-      const Expr f = parts_[k % parts_.size()];
-      for (const auto& [halves, count] : splits(channels_[k / parts_.size()])) {
-        const Exprs& targets = halves.first.empty() ? arguments_ : z_.at(halves.first);
-        for (std::size_t p = 0; p < targets.size(); ++p) {
-          const Expr slope =
-              kept(jet(require_derivatives(differentiate(f, arguments_[p])), halves.second));
-          sums[targets[p]] = sums[targets[p]] + count * slope * adjoints[k];
-        }
-      }
+      for (const auto& [input, slope] :
+           slopes_of(parts_[k % parts_.size()], channels_[k / parts_.size()]))
+        sums[input] = sums[input] + kept(slope) * adjoints[k];
     }
     Exprs pulled;
     for (const Expr input : inputs) pulled.push_back(sums.at(input));
@@ -124,6 +155,7 @@ class ActivationJets {
   Graph& graph_;
   const Exprs& parts_;
   const std::vector<Derivative>& channels_;
+  const Blends& blends_;
   std::size_t locals_ = 0;
   Exprs arguments_;
   std::map<Derivative, Exprs> z_;
@@ -133,15 +165,16 @@ class ActivationJets {
 
 }  // namespace
 
-JetTapes make_activation_tapes(const Activation& activation,
-                               const std::vector<Derivative>& needed) {
-  JetTapes tapes{.channels = channels_for(needed)};
-  ActivationJets(activation, tapes.channels).write(tapes);
+JetTapes make_activation_tapes(const Activation& activation, const std::vector<Derivative>& needed,
+                               const Blends& blends) {
+  JetTapes tapes{.channels = channels_for(needed, blends)};
+  ActivationJets(activation, tapes.channels, blends).write(tapes);
   return tapes;
 }
 
-JetTapes make_jet_tapes(const Network& network, const std::vector<Derivative>& needed) {
-  JetTapes tapes = make_activation_tapes(network.activation, needed);
+JetTapes make_jet_tapes(const Network& network, const std::vector<Derivative>& needed,
+                        const Blends& blends) {
+  JetTapes tapes = make_activation_tapes(network.activation, needed, blends);
   Exprs arguments;
   for (std::size_t k = 0; k < network.arguments; ++k) {
     arguments.push_back(network.features.front().graph->local(k));
@@ -149,11 +182,12 @@ JetTapes make_jet_tapes(const Network& network, const std::vector<Derivative>& n
   Exprs features;
   for (const Derivative& channel : tapes.channels) {
     for (const Expr feature : network.features) {
-      features.push_back(differentiate(feature, arguments, channel));
+      Expr& sum = features.emplace_back(feature.graph->constant(0));
+      for (const auto& [derivative, share] : carried_by(channel, blends))
+        sum = sum + share * differentiate(feature, arguments, derivative);
     }
   }
   tapes.embed = make_tape(arguments, features);
-
   return tapes;
 }
 

@@ -17,6 +17,7 @@
 
 #include <vector>
 
+#include "host/engine/blends.hpp"
 #include "host/expr/tape.hpp"
 #include "host/model/network.hpp"
 
@@ -25,7 +26,8 @@ namespace scvhost {
 /// The tapes that carry one set of channels through one network. The activation's tapes apply to
 /// one unit: a row if it is split, and a neuron's two rows (two parts) if not.
 struct JetTapes {
-  /// The value first. With each derivative come all the lower ones inside it.
+  /// The value first. With each derivative come all the lower ones inside it. Blended derivatives
+  /// have none of their own.
   std::vector<Derivative> channels;
   std::size_t slopes = 0;
 
@@ -40,8 +42,10 @@ struct JetTapes {
 };
 
 /// All but `embed`.
-JetTapes make_activation_tapes(const Activation& activation, const std::vector<Derivative>& needed);
+JetTapes make_activation_tapes(const Activation& activation, const std::vector<Derivative>& needed,
+                               const Blends& blends = {});
 
-JetTapes make_jet_tapes(const Network& network, const std::vector<Derivative>& needed);
+JetTapes make_jet_tapes(const Network& network, const std::vector<Derivative>& needed,
+                        const Blends& blends);
 
 }  // namespace scvhost

@@ -19,16 +19,18 @@ std::size_t position_in(std::vector<Item>& items, const Item& item) {
 
 /// Groups the network symbols into probes, and adds the probes' arguments to `columns`.
 void add_probes(TermProgram& term, std::span<const Network> networks, const Exprs& readings,
-                Exprs& columns) {
-  std::vector<std::pair<std::size_t, Exprs>> sites;
+                std::map<Site, Blends> blends, Exprs& columns) {
+  std::vector<Site> sites;
   std::map<std::size_t, std::vector<Derivative>> needed;
   for (const Expr reading : readings) {
-    const std::size_t probe = position_in(sites, {reading->symbol.index, reading->args});
+    const std::size_t probe = position_in(sites, site_of(reading));
     needed[probe].push_back(reading->symbol.derivative);
     term.readings.push_back({probe, 0, reading->symbol.output});
   }
-  for (const auto& [network, arguments] : sites) {
-    Probe probe{network, {}, make_jet_tapes(networks[network], needed[term.probes.size()])};
+  for (const Site& site : sites) {
+    const auto& [network, arguments] = site;
+    Probe probe{
+        network, {}, make_jet_tapes(networks[network], needed[term.probes.size()], blends[site])};
     for (const Expr argument : arguments) probe.arguments.push_back(position_in(columns, argument));
     term.probes.push_back(std::move(probe));
   }
@@ -44,10 +46,10 @@ void add_probes(TermProgram& term, std::span<const Network> networks, const Expr
 Program::Program(std::vector<Network> all_networks, std::size_t constants)
     : networks(std::move(all_networks)), layout(lay_out(networks, constants)) {}
 
-void Program::add_term(std::span<const Expr> point, std::span<const Expr> residuals,
-                       bool derivatives) {
+void Program::add_term(std::span<const Expr> point, Exprs residuals, bool derivatives) {
   Graph& graph = *point.front().graph;
   TermProgram term{.residuals = residuals.size()};
+  const auto blends = derivatives ? blend_derivatives(residuals) : std::map<Site, Blends>();
   const Exprs readings = symbols_in(residuals, SymbolKind::network);
   Exprs variables;
   for (std::size_t k = 0; k < constants(); ++k) {
@@ -55,7 +57,7 @@ void Program::add_term(std::span<const Expr> point, std::span<const Expr> residu
   }
   variables.insert(variables.end(), readings.begin(), readings.end());
 
-  Exprs outputs(residuals.begin(), residuals.end());
+  Exprs outputs = residuals;
   for (std::size_t r = 0; derivatives && r < residuals.size(); ++r) {
     for (std::size_t v = 0; v < variables.size(); ++v) {
       const Expr partial = differentiate(residuals[r], variables[v]);
@@ -68,7 +70,7 @@ void Program::add_term(std::span<const Expr> point, std::span<const Expr> residu
   std::ranges::for_each(outputs, require_derivatives);
 
   Exprs inputs = parts_free_of(outputs, {SymbolKind::network, SymbolKind::trained});
-  add_probes(term, networks, readings, inputs);
+  add_probes(term, networks, readings, blends, inputs);
   term.prepare = make_tape(point, inputs);
 
   for (std::size_t r = 0; r < residuals.size(); ++r) inputs.push_back(graph.local(r));

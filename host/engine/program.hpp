@@ -53,8 +53,7 @@ struct Program {
 
   /// `point` lists the symbols that come with each point. Besides those, `residuals` may hold
   /// only `trained` and `network` symbols. Without `derivatives`, it can only be evaluated.
-  void add_term(std::span<const Expr> point, std::span<const Expr> residuals,
-                bool derivatives = true);
+  void add_term(std::span<const Expr> point, Exprs residuals, bool derivatives = true);
 };
 
 /// A term's batch, from its points as [symbol][point] and row scales as [residual][point].

@@ -1,10 +1,10 @@
 // Nodes are simplified as they are made: constants fold, identities vanish, and constant factors
 // move to the front of a product, where they merge. That keeps high derivatives small.
+#include "host/expr/simplify.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
-
-#include "host/expr/graph.hpp"
 
 namespace scvhost {
 namespace {
@@ -12,18 +12,6 @@ namespace {
 Expr node(Op op, Exprs args) {
   Graph& graph = *args.front().graph;
   return graph.intern({op, std::move(args)});
-}
-
-struct Multiple {
-  double factor;
-  Expr of;
-};
-
-Multiple as_multiple(Expr expr) {
-  if (const auto value = expr.constant()) return {*value, expr.graph->constant(1)};
-  if (expr->op == Op::neg) return {-1, expr->args[0]};
-  if (expr->op == Op::mul && expr->args[0].constant()) return {expr->args[0]->value, expr->args[1]};
-  return {1, expr};
 }
 
 Expr times(double factor, Expr expr) {
@@ -81,6 +69,13 @@ Expr power(Expr base, Expr exponent) {
 }
 
 }  // namespace
+
+Multiple as_multiple(Expr expr) {
+  if (const auto value = expr.constant()) return {*value, expr.graph->constant(1)};
+  if (expr->op == Op::neg) return {-1, expr->args[0]};
+  if (expr->op == Op::mul && expr->args[0].constant()) return {expr->args[0]->value, expr->args[1]};
+  return {1, expr};
+}
 
 Expr apply(Op op, Exprs args) {
   if (std::ranges::all_of(args, [](Expr arg) { return arg->op == Op::constant; })) {
