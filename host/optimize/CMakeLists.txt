@@ -1,4 +1,7 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+
 host_library(optimize
-  SOURCES state.cpp gram.cpp adam.cpp eigenbases.cpp line_search.cpp quasi_newton.cpp lbfgs.cpp ssbroyden.cpp damped_system.cpp
-          levenberg_marquardt.cpp
-  USES scvhost_base torch)
+  SOURCES state.cpp gram.cpp adam.cpp eigenbases.cpp line_search.cpp quasi_newton.cpp lbfgs.cpp
+          ssbroyden.cpp damped_system.cpp levenberg_marquardt.cpp
+  USES scvhost_base torch
+  PRIVATE Eigen3::Eigen)

@@ -6,6 +6,7 @@
 #include <ATen/ops/scalar_tensor.h>
 #include <ATen/ops/zeros.h>
 
+#include <Eigen/Core>
 #include <limits>
 
 #include "host/base/memory.hpp"
@@ -28,24 +29,22 @@ Tensor gram_of(const Tensor& rows) {
   return gram;
 }
 
-/// Solves in place, with a lower triangle or its transpose. The BLAS repacks a whole triangle even
-/// for one vector, so on the CPU most of it is left to matrix-vector products.
+/// Solves in place, with a lower triangle that lies by columns, or its transpose. LibTorch's BLAS
+/// call would repack the whole triangle even for one vector.
 void solve_with(const Tensor& lower, bool is_transposed, Tensor& vector) {
+  if (!vector.is_cpu()) {
+    vector = at::linalg_solve_triangular(is_transposed ? lower.t() : lower, vector.unsqueeze(1),
+                                         is_transposed)
+                 .squeeze(1);
+    return;
+  }
   const std::int64_t size = vector.size(0);
-  const std::int64_t block = vector.is_cpu() ? 128 : size;
-  const std::int64_t last = (size - 1) / block * block;
-  for (std::int64_t done = 0; done <= last; done += block) {
-    const std::int64_t first = is_transposed ? last - done : done;
-    const Tensor columns = lower.slice(1, first, first + block);
-    const Tensor corner = columns.slice(0, first, first + block);
-    const Tensor below = columns.slice(0, first + block);
-    const Tensor part = vector.slice(0, first, first + block);
-    const Tensor rest = vector.slice(0, first + block);
-    if (is_transposed && first < last) part.addmv_(below.t(), rest, 1, -1);
-    part.copy_(at::linalg_solve_triangular(is_transposed ? corner.t() : corner, part.unsqueeze(1),
-                                           is_transposed)
-                   .squeeze(1));
-    if (!is_transposed && first < last) rest.addmv_(below, part, 1, -1);
+  const Eigen::Map<const Eigen::MatrixXd> matrix(lower.const_data_ptr<double>(), size, size);
+  Eigen::Map<Eigen::VectorXd> solution(vector.data_ptr<double>(), size);
+  if (is_transposed) {
+    matrix.transpose().triangularView<Eigen::Upper>().solveInPlace(solution);
+  } else {
+    matrix.triangularView<Eigen::Lower>().solveInPlace(solution);
   }
 }
 

@@ -58,8 +58,8 @@ class LevenbergMarquardt final : public Optimizer {
     evaluations_ = 0;
     const at::Tensor none = at::zeros_like(x);
     if (!here_) here_ = evaluate(squares, x, none);
-    const at::Tensor pulled = squares.pullback(x, here_->residuals);
     system_.linearise(squares, x);
+    const at::Tensor pulled = squares.pullback(x, here_->residuals);
     const double before = damping_;
     for (int attempt = 0; attempt < most_attempts; ++attempt, damping_ *= damping_factor) {
       if (!system_.factorise(damping_)) continue;

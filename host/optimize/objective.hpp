@@ -33,13 +33,13 @@ class LeastSquares : public Objective {
   /// r, as [N].
   virtual at::Tensor residuals(const at::Tensor& x) = 0;
 
-  /// Jᵀw, as [P], for any w of shape [N].
+  /// Jᵀw, as [P], for any w of shape [N]. It may be cheaper after `gram` at the same x.
   virtual at::Tensor pullback(const at::Tensor& x, const at::Tensor& w) = 0;
 
   /// Jᵀ, as [P][N].
   virtual at::Tensor jacobian(const at::Tensor& x) = 0;
 
-  /// JᵀJ, as [P][P], in memory that does not grow with N. Only entries (i, j) with j >= i count.
+  /// JᵀJ, as [P][P], in bounded memory however large N is. Only entries (i, j) with j >= i count.
   virtual at::Tensor gram(const at::Tensor& x) = 0;
 };
 

@@ -43,6 +43,7 @@ void check_against_oracle(const Problem& problem, const std::vector<Variant>& va
     CHECK(error(engine->pullback(x, w.to(variant.device)), jacobian.mv(w)) < most);
     CHECK(error(engine->jacobian(x), jacobian) < most);
     CHECK(error(engine->gram(x).triu(), jacobian.mm(jacobian.t()).triu()) < most);
+    CHECK(error(engine->pullback(x, w.to(variant.device)), jacobian.mv(w)) < most);
   }
 }
 
@@ -112,6 +113,25 @@ TEST_CASE("without any batch, the loss and its derivatives are zero") {
     CHECK(engine->evaluate(x).loss.item<double>() == 0);
     CHECK(engine->evaluate(x).gradient.equal(x.mul(0)));
     CHECK(engine->gram(x).triu().abs().max().item<double>() == 0);
+  }
+}
+
+TEST_CASE("a Jacobian left by the Gram matrix is not used at other parameters or points") {
+  const Lowered lowered = lower({{{true, {4}}}, 0, {random_term(burgers, 40)}});
+  const Columns other = lower({{{true, {4}}}, 0, {random_term(burgers, 41)}}).batches[0];
+  for (const Variant& variant : all_variants()) {
+    INFO(variant.name);
+    const auto engine = lowered.loaded(variant.make(lowered.program));
+    const at::Tensor x = lowered.x.to(variant.device);
+    const auto check_at = [&](const at::Tensor& at) {
+      const at::Tensor w = some_weights(engine->rows()).to(variant.device);
+      const at::Tensor found = engine->pullback(at, w);
+      CHECK(error(found, engine->jacobian(at).mv(w).cpu()) < tolerance(variant));
+    };
+    engine->gram(x);
+    check_at(x.mul(1.5));
+    engine->set_batch(0, other);
+    check_at(x);
   }
 }
 

@@ -2,6 +2,7 @@
 #include "host/engine/simd/engine.hpp"
 
 #include <ATen/ops/empty.h>
+#include <ATen/ops/from_blob.h>
 #include <ATen/ops/scalar_tensor.h>
 #include <ATen/ops/zeros.h>
 #include <omp.h>
@@ -73,7 +74,8 @@ class SimdEngine final : public Engine {
 
   at::Tensor pullback(const at::Tensor& x, const at::Tensor& w) override {
     const at::Tensor dense = w.contiguous();
-    return pull_back(x, dense.const_data_ptr<double>());
+    const auto* const weights = dense.const_data_ptr<double>();
+    return kept_at_.defined() && kept_at_.equal(x) ? times_kept(weights) : pull_back(x, weights);
   }
 
   at::Tensor jacobian(const at::Tensor& x) override {
@@ -96,15 +98,20 @@ class SimdEngine final : public Engine {
   at::Tensor gram(const at::Tensor& x) override {
     load(x);
     at::Tensor result = at::zeros({x.size(0), x.size(0)}, at::kDouble);
+    kept_at_.reset();
     const std::size_t width = std::max<std::size_t>(4, workers_.size()) * gram_depth();
+    const bool keeps = size_ * padded_rows_ * sizeof(T) <= most_kept_bytes;
     for (std::span<const Tile> left = tiles_; !left.empty();) {
       const std::size_t start = left.front().padded_row;
       const auto chunk_end = std::ranges::find_if(
           left.subspan(1), [&](const Tile& tile) { return tile.padded_end - start > width; });
       const std::span<const Tile> chunk(left.begin(), chunk_end);
-      add_to_gram(chunk, result.data_ptr<double>());
+      const std::size_t stride = stride_for(keeps ? padded_rows_ : chunk.back().padded_end - start);
+      T* const block = at_least(jacobian_, (size_ + gram_spare_rows) * stride);
+      add_to_gram(chunk, block + (keeps ? start : 0), stride, result.data_ptr<double>());
       left = left.subspan(chunk.size());
     }
+    if (keeps && rows_ > 0) kept_at_ = x.clone();
     return result;
   }
 
@@ -133,18 +140,21 @@ class SimdEngine final : public Engine {
 
   std::size_t gram_depth() const { return gram_vectors * kernels_.lanes; }
 
+  /// An odd number of vectors, or the rows would evict each other.
+  std::size_t stride_for(std::size_t rows) const { return rows + kernels_.lanes; }
+
   void list_tiles() {
     tiles_.clear();
-    rows_ = 0;
-    std::size_t padded = 0;
+    kept_at_.reset();
+    rows_ = padded_rows_ = 0;
     for (std::size_t t = 0; t < batches_.size(); ++t) {
       const TermProgram& term = program_->terms[t];
       const auto& [points, data] = batches_[t];
       for (std::size_t start = 0; start < points; start += tile_) {
         tiles_.push_back({&term, &data[start * term.batch_columns()],
-                          std::min(tile_, points - start), rows_ + start, points, padded,
-                          padded + term.residuals * tile_});
-        padded = tiles_.back().padded_end;
+                          std::min(tile_, points - start), rows_ + start, points, padded_rows_,
+                          padded_rows_ + term.residuals * tile_});
+        padded_rows_ = tiles_.back().padded_end;
       }
       rows_ += term.residuals * points;
     }
@@ -223,11 +233,25 @@ class SimdEngine final : public Engine {
     }
   }
 
-  void add_to_gram(std::span<const Tile> tiles, double* gram) {
+  /// Jᵀw, from the J that `gram` left behind.
+  at::Tensor times_kept(const double* w) {
+    const auto rows = static_cast<std::int64_t>(padded_rows_);
+    const at::Tensor padded = at::zeros({rows}, c10::CppTypeToScalarType<T>::value);
+    for (const Tile& tile : tiles_) {
+      for (std::size_t r = 0; r < tile.term->residuals; ++r)
+        std::copy_n(w + tile.row(r), tile.count,
+                    padded.data_ptr<T>() + tile.padded_row + r * tile_);
+    }
+    const auto stride = static_cast<std::int64_t>(stride_for(padded_rows_));
+    return at::from_blob(jacobian_.data(), {kept_at_.size(0), rows}, {stride, 1}, padded.options())
+        .mv(padded)
+        .to(at::kDouble);
+  }
+
+  /// The tiles' part of Jᵀ goes to `block` on the way.
+  void add_to_gram(std::span<const Tile> tiles, T* block, std::size_t stride, double* gram) {
     const std::size_t start = tiles.front().padded_row;
     const std::size_t width = tiles.back().padded_end - start;
-    const std::size_t stride = width + kernels_.lanes;  // An odd number of vectors
-    T* const block = at_least(jacobian_block_, (size_ + gram_spare_rows) * stride);
     for_each_tile(tiles, [&](const Tile& tile, Worker& worker) {
       differentiate(tile, worker, block + tile.padded_row - start, stride);
     });
@@ -252,8 +276,9 @@ class SimdEngine final : public Engine {
   std::vector<Worker> workers_;
   std::vector<Batch> batches_;
   std::vector<Tile> tiles_;
-  std::size_t rows_ = 0;
-  Buffer<T> jacobian_block_;
+  std::size_t rows_ = 0, padded_rows_ = 0;
+  Buffer<T> jacobian_;  ///< Jᵀ, or the latest chunk of it
+  at::Tensor kept_at_;  ///< The parameters, if that is all of it
 };
 
 }  // namespace
