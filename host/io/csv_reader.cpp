@@ -94,15 +94,16 @@ class CsvRows final : public Rows {
 
   void join_quoted_lines(std::string_view first) {
     joined_ = first;
-    for (;;) {
+    for (bool closed = false; !closed;) {
       const auto line = lines_.next();
       if (!line || joined_.size() > longest_row_bytes) {
         throw InputError("line {}: a quote is never closed.", line_);
       }
       joined_.append("\n").append(*line);
-      if (line->find('"') == std::string_view::npos) continue;
-      if (split_cells(joined_, layout_.delimiter, cells_)) return;
+      // Each of these lines starts inside quotes, so it can be tried without those before it.
+      closed = split_cells('"' + std::string(*line), layout_.delimiter, cells_);
     }
+    split_cells(joined_, layout_.delimiter, cells_);
   }
 
   void check_width() const {

@@ -59,6 +59,7 @@ TEST_CASE_FIXTURE(Scratch, "a faulty or ambiguous file is refused with its place
       {"x,t,u\n#DIV/0!,2,3\n1,2,3\n", "line 2, column x: \"#DIV/0!\" is not a number"},
       {"x,t,u\n1,,3\n", "line 2, column t: no value"},
       {"x,t,u\n1,2,\"3\n4,5,6\n", "line 2: a quote is never closed"},
+      {"x,t,u\n1,2,\"3\n\n4,\"\",6\n7\",\"\n", "line 2: a quote is never closed"},
       {"x;t;u\n0,5;2;1.234\n", "line 2, column u: \"1.234\" is ambiguous"},
       {"x\tt\tu\n1\t2\t1,234\n", "line 2, column u: \"1,234\" may have"},
       {"n,x,t,u\n1,1,2,3\n#2,1,2,3\n", "line 3 may be a comment or a row"},
