@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 
@@ -40,13 +39,6 @@ bool starts_with_spreadsheet_error(std::string_view line) {
   const std::size_t end = line.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1);
   return line.starts_with("#N/A") ||
          (end > 1 && end < line.size() && (line[end] == '!' || line[end] == '?'));
-}
-
-std::optional<double> parse_plain(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc{} || end != text.end()) return std::nullopt;
-  return value;
 }
 
 }  // namespace
@@ -135,7 +127,7 @@ bool split_cells(std::string_view row, Delimiter delimiter, Cells& cells) {
 }
 
 std::optional<double> parse_cell(std::string_view cell) {
-  if (const auto value = parse_plain(cell)) return value;
+  if (const auto value = parse_plain<double>(cell)) return value;
   if (std::ranges::find(gap_words, cell) != gap_words.end()) return NAN;
   std::string text(cell);
   if (text.starts_with(minus_sign)) text.replace(0, minus_sign.size(), "-");
@@ -144,7 +136,7 @@ std::optional<double> parse_cell(std::string_view cell) {
     if (c == ',') c = '.';
     if (c == 'D' || c == 'd') c = 'e';
   }
-  return parse_plain(text);
+  return parse_plain<double>(text);
 }
 
 std::optional<std::string_view> comment_in(std::string_view line) {

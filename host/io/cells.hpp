@@ -2,6 +2,7 @@
 
 // The pieces of delimited text: lines, cells and numbers.
 
+#include <charconv>
 #include <cstddef>
 #include <deque>
 #include <filesystem>
@@ -55,6 +56,15 @@ std::string_view trimmed(std::string_view text);
 /// Splits a row into cells without their padding and outer quotes. Returns false if the row ends
 /// inside quotes.
 bool split_cells(std::string_view row, Delimiter delimiter, Cells& cells);
+
+/// The number, if the whole text is one as std::from_chars reads it.
+template <typename Number>
+std::optional<Number> parse_plain(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{} || end != text.end()) return std::nullopt;
+  return value;
+}
 
 /// A number with a decimal point or comma and an E or D exponent; NaN for a word such as "N/A" or
 /// an empty cell; nothing for other text.

@@ -4,23 +4,20 @@
 #include <iomanip>
 #include <ostream>
 
+#include "host/io/cells.hpp"
+
 namespace scvhost {
 namespace {
 
 constexpr std::size_t block_bytes = std::size_t{1} << 16;
 constexpr std::size_t longest_cell = sizeof("-1.2345678901234567e-308,");
 
-bool is_number(const std::string& text) {
-  double value = 0;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, value).ptr == end;
-}
-
 }  // namespace
 
 void write_csv_header(std::ostream& stream, const Names& names) {
   for (std::size_t k = 0; k < names.size(); ++k) {
-    const bool like_formula = names[k].find_first_of("=+-@\t\r") == 0 && !is_number(names[k]);
+    const bool like_formula =
+        names[k].find_first_of("=+-@\t\r") == 0 && !parse_plain<double>(names[k]);
     const std::string name = like_formula ? "'" + names[k] : names[k];
     if (k > 0) stream << ',';
     if (name.find_first_of(",;\"\t\r\n #%") == std::string::npos) {

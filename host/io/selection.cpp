@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
 #include <cstdint>
 #include <ranges>
 
@@ -26,14 +25,6 @@ bool same(std::string_view held, std::string_view wanted) { return held == wante
 
 bool same_but_for_unit(std::string_view held, std::string_view wanted) {
   return without_unit(held) == wanted;
-}
-
-template <typename Integer>
-std::optional<Integer> parse_integer(std::string_view text) {
-  Integer value{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc{} || end != text.end()) return std::nullopt;
-  return value;
 }
 
 /// `columns`, with a complex field replaced by its two parts.
@@ -128,7 +119,7 @@ ColumnMatch match_columns(const std::vector<WantedColumn>& wanted, const Names& 
 }
 
 std::optional<std::size_t> parse_index(std::string_view text) {
-  return parse_integer<std::size_t>(text);
+  return parse_plain<std::size_t>(text);
 }
 
 Names index_names(std::size_t count) {
@@ -163,7 +154,7 @@ RowSlice parse_rows(std::string_view slice, const std::function<std::size_t()>& 
     std::size_t* const target = parts[k++];
     const std::string_view text = trimmed({part.begin(), part.end()});
     if (text.empty()) continue;
-    auto value = parse_integer<std::int64_t>(text);
+    auto value = parse_plain<std::int64_t>(text);
     if (!value || (target == &rows.step && *value < 1)) throw refuse();
     if (*value < 0) *value += static_cast<std::int64_t>(count_rows());
     *target = static_cast<std::size_t>(std::max<std::int64_t>(*value, 0));

@@ -67,11 +67,8 @@ Table read_table(const TableSource& source, const TableRequest& request) {
   stream_table(source, request, [&](Table&& piece) {
     if (table.names.empty()) {
       table = std::move(piece);
-      return;
-    }
-    for (std::size_t c = 0; c < table.columns.size(); ++c) {
-      Column& column = table.columns[c];
-      column.insert(column.end(), piece.columns[c].begin(), piece.columns[c].end());
+    } else {
+      append_rows(table.columns, piece.columns);
     }
   });
   return table;
