@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "host/base/error.hpp"
+#include "host/base/json_text.hpp"
 #include "host/cli/plugin_commands.hpp"
 
 namespace scvhost {
@@ -56,7 +57,7 @@ ExitStatus schema_command(const Libraries& more) {
     const std::string definition(plugin.has(SCV_FLAG_ADAPTIVE) ? "adaptive" : name_of(plugin.kind));
     add_forms(plugin, schema["$defs"][definition]["anyOf"]);
   }
-  std::cout << schema.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+  std::cout << json_text(schema, 2) << '\n';
   return done;
 }
 

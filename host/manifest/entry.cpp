@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "host/base/json_text.hpp"
 #include "host/expr/parser.hpp"
 #include "host/manifest/document.hpp"
 
@@ -30,11 +31,6 @@ Json& find_or_make(Json& root, const Names& steps) {
     json = json->is_array() ? &(*json)[std::stoul(step)] : &(*json)[step];
   }
   return *json;
-}
-
-/// A setting from the command line may hold bytes that are not UTF-8.
-std::string dump(const Json& json, int indent = -1) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 Scope& constants_of(const std::shared_ptr<Document>& document) {
@@ -108,7 +104,7 @@ const Entry& Entry::or_json(std::string_view json) const {
   return *this;
 }
 
-const Entry& Entry::or_text(std::string_view text) const { return or_json(dump(text)); }
+const Entry& Entry::or_text(std::string_view text) const { return or_json(json_text(Json(text))); }
 
 const Entry& Entry::or_number(double number) const { return or_json(fmt::format("{}", number)); }
 
@@ -180,7 +176,7 @@ std::string Entry::formula() const {
   if (is_text()) return text();
   const Json* json = find(document_->root, steps_);
   if (json == nullptr || !json->is_number()) expected("a formula or a number");
-  return dump(*json);
+  return json_text(*json);
 }
 
 std::filesystem::path Entry::path() const {
@@ -193,7 +189,9 @@ std::filesystem::path Entry::path() const {
   return resolved;
 }
 
-std::string Entry::json() const { return exists() ? dump(*find(document_->root, steps_)) : "null"; }
+std::string Entry::json() const {
+  return exists() ? json_text(*find(document_->root, steps_)) : "null";
+}
 
 std::string Entry::place() const {
   return document_->file.string() + (steps_.empty() ? "" : ": " + key_path_);
@@ -207,7 +205,7 @@ std::string Entry::manifest_text(const std::filesystem::path& folder) const {
     if (!entry.is_text() || std::filesystem::path(entry.text()).is_absolute()) continue;
     *find(rebased, steps) = std::filesystem::relative(entry.path(), folder).string();
   }
-  return dump(rebased, 2) + "\n";
+  return json_text(rebased, 2) + "\n";
 }
 
 void Entry::expected(std::string_view what) const {

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "host/base/error.hpp"
+#include "host/base/json_text.hpp"
 #include "host/io/atomic_file.hpp"
 #include "host/io/csv_writer.hpp"
 #include "host/io/table.hpp"
@@ -19,10 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json, int indent = -1) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
 
 /// Not an object if the run has left none.
 Json read_result(const fs::path& run) {
@@ -67,7 +64,7 @@ std::string plan_text(const std::vector<Variant>& variants, const Names& fingerp
     plan.push_back(
         {{"folder", folder}, {"settings", settings}, {"fingerprint", fingerprints[plan.size()]}});
   }
-  return dump(plan, 2) + "\n";
+  return json_text(plan, 2) + "\n";
 }
 
 bool is_finished(const fs::path& run) {
@@ -185,7 +182,7 @@ std::string Comparison::page(const Heading& heading) const {
                             {"figures", figures},
                             {"history", read_curves(folder, curves)}});
   }
-  return html_page(PageKind::sweep, dump(data));
+  return html_page(PageKind::sweep, json_text(data));
 }
 
 }  // namespace scvhost

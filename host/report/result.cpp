@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "host/base/json_text.hpp"
+
 namespace scvhost {
 namespace {
 
@@ -44,7 +46,7 @@ std::string to_json(const RunResult& result) {
     json["stages"].push_back(
         {{"type", type}, {"steps", steps}, {"evaluations", evaluations}, {"seconds", seconds}});
   }
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json_text(json, 2) + "\n";
 }
 
 std::string summary(const RunResult& result) {

@@ -3,6 +3,8 @@
 #include <boost/beast/core/detail/base64.hpp>
 #include <nlohmann/json.hpp>
 
+#include "host/base/json_text.hpp"
+
 namespace scvhost {
 namespace {
 
@@ -55,7 +57,7 @@ std::string run_page(const RunReport& report) {
     data["expected"].push_back({{"name", name}, {"value", value}});
   for (const auto& [name, count, points] : report.terms)
     data["terms"].push_back({{"name", name}, {"count", count}, {"points", packed(points)}});
-  return html_page(PageKind::run, data.dump(-1, ' ', false, Json::error_handler_t::replace));
+  return html_page(PageKind::run, json_text(data));
 }
 
 }  // namespace scvhost
