@@ -5,12 +5,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstring>
 #include <utility>
 
+#include "host/base/error.hpp"
 #include "host/io/atomic_file.hpp"
-#include "host/manifest/entry.hpp"
+#include "host/report/comparison.hpp"
 
 namespace scvhost {
 namespace {
@@ -112,10 +114,7 @@ void RunFolder::claim(bool may_hold_checkpoint) {
   close(std::exchange(lock_, lock));
 }
 
-bool RunFolder::holds_finished_run() const {
-  const fs::path result = path_ / "result.json";
-  return fs::exists(result) && read_manifest(result)["status"].text() != "interrupted";
-}
+bool RunFolder::holds_finished_run() const { return is_finished(path_); }
 
 void RunFolder::set_aside(const fs::path& subfolder, const std::string& manifest) const {
   make_folder(subfolder);
