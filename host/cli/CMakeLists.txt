@@ -6,8 +6,8 @@ host_library(cli
           check.cpp understood.cpp fingerprint.cpp generate.cpp
           sweep.cpp variants.cpp pictures.cpp solution_vtk.cpp survey.cpp reference_check.cpp
           pinn_subject.cpp operator_subject.cpp operator_pictures.cpp
-  USES scvhost_pinn scvhost_operator scvhost_report scvhost_generate PRIVATE spdlog::spdlog)
-target_link_libraries(scvhost_cli PRIVATE nlohmann_json::nlohmann_json)
+  USES scvhost_pinn scvhost_operator scvhost_report scvhost_generate
+  PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
 target_include_directories(scvhost_cli SYSTEM PRIVATE ${BOOST_HEADERS})
 ship(share/scvhost manifest.schema.json)
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <numeric>
+#include <cmath>
 
 #include "host/io/atomic_file.hpp"
 #include "host/report/vtk.hpp"
@@ -16,20 +16,14 @@ using at::Tensor;
 
 constexpr std::int64_t most_frames = 10, most_points = 20'000;
 
-struct Shown {
-  std::vector<RunReport::Coordinate> coordinates;
-  Lattice lattice;
-  std::vector<RunReport::Quantity> quantities;
-};
-
 /// [sample][frame][x][y], in the lattice's order.
 Column on_lattice(const Tensor& values) {
   return to_vector(values.transpose(2, 3).to(at::kDouble));
 }
 
 /// `ranks` are shares of the way from the least error to the largest.
-Shown shown_samples(const Learner& learner, const Assessment& found,
-                    const std::vector<double>& ranks) {
+void add_ranked(const Learner& learner, const Assessment& found, const std::vector<double>& ranks,
+                RunReport& shown) {
   const Dataset& dataset = learner.dataset();
   const Surrogate& surrogate = found.surrogate;
   const std::vector<std::size_t>& samples =
@@ -55,7 +49,6 @@ Shown shown_samples(const Learner& learner, const Assessment& found,
           .expand({-1, truth.size(1), -1, -1, -1});
 
   // Thins an axis of the three, keeping its last entry, and makes that an axis of the lattice.
-  Shown shown;
   const auto add_axis = [&](std::int64_t axis, const char* name, double first, double step,
                             std::int64_t most) {
     const std::int64_t length = truth.size(axis);
@@ -84,7 +77,6 @@ Shown shown_samples(const Learner& learner, const Assessment& found,
   c = 0;
   for (const std::string& name : channel_names(surrogate.layout.input, "input"))
     shown.quantities.push_back({"given " + name, on_lattice(given.select(-1, c++))});
-  return shown;
 }
 
 }  // namespace
@@ -99,15 +91,13 @@ Names channel_names(const ArrayLayout& layout, std::string_view side) {
 }
 
 void add_samples(const Learner& learner, const Assessment& found, RunReport& report) {
-  Shown shown = shown_samples(learner, found, {0, 0.5, 1});
-  report.coordinates = std::move(shown.coordinates);
-  report.lattice = std::move(shown.lattice);
-  report.quantities = std::move(shown.quantities);
+  add_ranked(learner, found, {0, 0.5, 1}, report);
 }
 
 void write_samples_vtk(const std::filesystem::path& folder, const Learner& learner,
                        const Assessment& found) {
-  const Shown shown = shown_samples(learner, found, {0.5});
+  RunReport shown;
+  add_ranked(learner, found, {0.5}, shown);
   std::vector<NodeValues> arrays;
   for (const auto& [given_name, values, deviation] : shown.quantities) {
     std::string name = given_name;  // From the user's file, and VTK ends a name at any space

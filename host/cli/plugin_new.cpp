@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <fstream>
 #include <iostream>
 #include <ranges>
 
@@ -38,9 +37,9 @@ void check_name(Kind kind, const std::string& name) {
 }
 
 std::string filled_in(const fs::path& file, const std::string& kind, const std::string& name) {
-  std::ifstream stream(file);
-  if (!stream) throw PlacedError(file.string(), "this template is missing from the installation.");
-  std::string text(std::istreambuf_iterator<char>(stream), {});
+  std::string text = read_text(file);
+  if (text.empty())
+    throw PlacedError(file.string(), "this template is missing from the installation.");
   boost::replace_all(text, "@KIND@", kind);
   boost::replace_all(text, "@NAME@", name);
   return text;

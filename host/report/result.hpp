@@ -1,7 +1,6 @@
 // What a run found, as plain values: result.json for programs, and a summary for people.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

@@ -28,7 +28,6 @@ for (const choice of [0, (select?.length ?? 0) - 1].filter(() => select)) {
 
 const seen = {
   views,
-  title: document.title,
   texts: text("h1, p, td, pre", document),
   links: all("main td a").map((link) => link.getAttribute("href")),
   injected: all("main img, main b").length,
