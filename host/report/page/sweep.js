@@ -49,7 +49,10 @@ function addConvergence(columns) {
 }
 
 const errors = data.table[0].filter((name) => name.startsWith("error."));
+// An operator has no residual, and its history has no test error.
+const recorded = (part, names) =>
+  names.filter((name) => data.runs.some((run) => name in run[part]));
 addHeading();
 addTable();
-addOutcomes(["residual", ...errors]);
-addConvergence(["loss", ...errors]);
+addOutcomes(recorded("figures", ["residual", ...errors]));
+addConvergence(recorded("history", ["loss", ...errors]));
