@@ -1,4 +1,5 @@
-// What a checkpoint belongs to: every setting but `stop`, and the bytes of each file and plugin.
+// What a checkpoint belongs to: every setting but `stop`, `threads`, `plugins` and `sweep`, and the
+// bytes of each file and plugin in use.
 #pragma once
 
 #include "host/cli/subject.hpp"

@@ -73,7 +73,8 @@ void add_plugin_commands(CLI::App& app, PluginArguments& given, ExitStatus& stat
 int dispatch(int argc, char** argv) {
   CLI::App app("Solves differential equations with complex-valued neural networks.", "scvhost");
   app.set_version_flag("--version", SCV_VERSION);
-  app.footer("In a checkout, ./scv also takes test, lint, bench, install, mpirun and bundle.");
+  app.footer(
+      "In a checkout, ./scv also takes test, lint, fuzz, bench, install, mpirun and bundle.");
   app.require_subcommand(1);
   ExitStatus status = done;
 
