@@ -1,6 +1,5 @@
 #include "host/dataset/dataset.hpp"
 
-#include <algorithm>
 #include <numeric>
 
 #include "host/dataset/frames.hpp"
@@ -148,7 +147,7 @@ class Reading {
       keys.emplace_back("type");
       block_.allow(keys);
     }
-    const Plan main = plan(block, generated);
+    const Plan main = block_.blame([&] { return plan_of(block, generated); });
     const std::size_t count = main.input.samples.count;
     const Split split = read_split(block_["split"], count);
     tested_ = {count - split.test, split.test};
@@ -167,17 +166,9 @@ class Reading {
  private:
   fs::path generate(const DataBlock& block, const Instance& instance, std::size_t first) {
     if (block.names_file()) block.own.fail(R"(give "type" or a file, not both.)");
-    add_once(dataset_.plugins, record_of(*instance.plugin));
+    const std::string record = record_of(*instance.plugin);
+    if (!position_of(record, dataset_.plugins)) dataset_.plugins.push_back(record);
     return cached_dataset(instance, samples_of(instance), seed_of(instance), first);
-  }
-
-  Plan plan(const DataBlock& block, const std::optional<fs::path>& generated) {
-    Plan result = block.own.blame([&] { return plan_of(block, generated); });
-    if (!generated) {
-      add_once(dataset_.files, result.sources.input.file);
-      add_once(dataset_.files, result.sources.output.file);
-    }
-    return result;
   }
 
   /// A test never takes a sample that the main set trains or validates on.
@@ -200,7 +191,7 @@ class Reading {
       keys.emplace_back("noise");
       test.allow(keys);
     }
-    Plan result = plan(block, generated);
+    Plan result = plan_of(block, generated);
     const Source& output = result.sources.output;
     if (!generated && output.file == main.sources.output.file &&
         names_of(output.arrays) == main.layout.output.keys &&
@@ -214,11 +205,6 @@ class Reading {
   Pairs load(const Plan& plan) {
     return {load_samples(plan.sources.input, plan.input, memory_),
             load_samples(plan.sources.output, plan.output, memory_), plan.is_trajectory};
-  }
-
-  template <typename Item>
-  static void add_once(std::vector<Item>& items, const Item& item) {
-    if (std::ranges::count(items, item) == 0) items.push_back(item);
   }
 
   Entry block_;

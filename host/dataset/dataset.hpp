@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,8 +23,8 @@ struct Pairs {
   std::size_t count() const { return input.count; }
 };
 
-/// It has the main set's axes, channels and input frames. So it has its output frames, unless they
-/// are a trajectory.
+/// It has the main set's axes, channels and input frames, and its output frames too unless both
+/// are trajectories.
 struct TestSet {
   std::string name;
   Pairs pairs;
@@ -36,8 +35,7 @@ struct Dataset {
   std::vector<std::size_t> train, validation, test;  ///< Positions in `pairs`; `test` may be empty
   std::vector<TestSet> tests;
   DataLayout layout;
-  std::vector<std::filesystem::path> files;  ///< The user's own, each once; none that is generated
-  Names plugins;                             ///< As record_of gives them
+  Names plugins;  ///< As record_of gives them
 };
 
 /// Reads a manifest's `dataset` block, generating what it needs, and writes the defaults into it.

@@ -189,10 +189,9 @@ Sources find_sources(const DataBlock& block, const std::optional<fs::path>& gene
       frames_in && frames_in.number() > 1) {
     input = output;
   }
-  const auto source_of = [&](const Side& side) {
-    return block.own.blame([&] { return make_source(side.contents, side.keys, side.axes); });
-  };
-  Sources sources{source_of(input), source_of(output), layout != nullptr && layout->consecutive};
+  Sources sources{make_source(input.contents, input.keys, input.axes),
+                  make_source(output.contents, output.keys, output.axes),
+                  layout != nullptr && layout->consecutive};
   if (!generated && !block.main) record(block.own, sides);
   return sources;
 }

@@ -68,7 +68,6 @@ TEST_CASE("tests take all of another file, but only the test samples of the same
   REQUIRE(dataset.tests.size() == 2);
   CHECK(values_of(dataset.tests[0].pairs.input) == Places{.samples = {4}}.values());
   CHECK(values_of(dataset.tests[1].pairs.input) == Places{.x = {0, 2}, .y = {0, 2}}.values());
-  CHECK(dataset.files.size() == 2);
 
   const Dataset longer =
       dataset_of(R"({"file": "own.h5", "tests": {"on": {"frames": {"out": 4}}}})");
@@ -89,7 +88,6 @@ TEST_CASE("a plugin's tests are its test samples with other options") {
   for (std::size_t k = 0; k < twice.size(); ++k) CHECK(twice[k] == 2 * all[8 * 81 + k]);
   CHECK(twice[40] > 0);
   CHECK(shape_of(dataset.tests[1].pairs.input.grid) == ArrayShape{17, 17});
-  CHECK(dataset.files.empty());
   CHECK(dataset.plugins.size() == 1);
 
   const Entry written = block_of(block.json());
