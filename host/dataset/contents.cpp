@@ -19,9 +19,9 @@ Array stacked(const std::string& name, const std::shared_ptr<const Arrays>& memb
   stack.name = name;
   stack.shape.insert(stack.shape.begin(), members->size());
   stack.read = nullptr;
-  stack.read_slab = [members](const Slab& slab, std::span<float> values) {
-    const auto odd = std::ranges::find_if(
-        *members, [&](const Array& member) { return member.shape != members->front().shape; });
+  const auto odd = std::ranges::find_if(
+      *members, [&](const Array& member) { return member.shape != members->front().shape; });
+  stack.read_slab = [members, odd](const Slab& slab, std::span<float> values) {
     if (odd != members->end()) {
       throw InputError("{} and {} differ in shape.", title_of(members->front()), title_of(*odd));
     }

@@ -20,17 +20,22 @@ namespace {
 constexpr std::size_t block_bytes = std::size_t{1} << 20;
 constexpr std::size_t longest_pickle = std::size_t{1} << 24;
 
-using Entries = std::vector<ZipEntry>;
+using Entries = std::map<std::string, ZipEntry>;
 /// The bytes that the file holds of each storage. LibTorch believes whatever the pickle claims.
 using StorageSizes = std::map<const void*, std::size_t>;
 
 /// All entries are in one folder, of any name.
+Entries entries_of(const std::filesystem::path& file) {
+  Entries entries;
+  for (const ZipEntry& entry : zip_entries(file, "PyTorch 1.6+"))
+    entries.emplace(entry.name.substr(entry.name.find('/') + 1), entry);
+  return entries;
+}
+
 ZipEntry entry_named(const Entries& entries, const std::string& name) {
-  const auto found = std::ranges::find_if(entries, [&](const ZipEntry& entry) {
-    return entry.name.substr(entry.name.find('/') + 1) == name;
-  });
+  const auto found = entries.find(name);
   if (found == entries.end()) throw InputError("this is not a whole .pt file: it has no {}.", name);
-  return *found;
+  return found->second;
 }
 
 void copy_entry(const ZipEntry& entry, char* to) {
@@ -140,7 +145,7 @@ Arrays arrays_of(const c10::IValue& top, const StorageSizes& sizes) {
 }  // namespace
 
 Arrays pt_arrays(const std::filesystem::path& file) {
-  const Entries entries = zip_entries(file, "PyTorch 1.6+");
+  const Entries entries = entries_of(file);
   try {
     StorageSizes sizes;
     const c10::IValue top = unpickled(entries, sizes);
