@@ -14,6 +14,7 @@
 #include <mutex>
 
 #include "host/base/cache.hpp"
+#include "host/dataset/source.hpp"
 #include "host/io/atomic_file.hpp"
 #include "host/plugin/calls.hpp"
 
@@ -23,7 +24,6 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
-constexpr std::size_t most_samples = 10'000'000;
 constexpr auto between_reports = std::chrono::seconds(5);
 const Names space_axes = {"x", "y"};
 
