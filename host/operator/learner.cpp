@@ -46,10 +46,10 @@ Surrogate Learner::with(const Tensor& parameters) const {
   return surrogate;
 }
 
-Surrogate Learner::best() const { return with(task_.best(false)); }
+Surrogate Learner::best() const { return with(task_.best()); }
 
 Assessment Learner::assess() const {
-  const Tensor x = task_.best(true);
+  const auto [x, validation] = task_.final_choice();
   const Mapping& trained = task_.mapping();
   const Tensors unfolded = trained.parameters().unfold(x);
   Assessment assessment{.surrogate = with(x), .orders = trained.orders(unfolded)};
@@ -61,7 +61,7 @@ Assessment Learner::assess() const {
     assessment.scores.push_back({name, score_of(forecast, mapping, surrogate_, pairs, samples,
                                                 noise_of(noise, surrogate_, seed_))});
   };
-  add("validation", trained, dataset_.pairs, dataset_.validation, noise_.train);
+  assessment.scores.push_back({"validation", validation});
   if (!dataset_.test.empty()) add("test", trained, dataset_.pairs, dataset_.test, noise_.test);
   for (std::size_t k = 0; k < dataset_.tests.size(); ++k) {
     const auto& [name, pairs] = dataset_.tests[k];
@@ -71,10 +71,12 @@ Assessment Learner::assess() const {
         noise_.tests[k]);
   }
 
-  const Tensor mean = some_training_samples(dataset_).outputs.mean(0, true).to(trained.options());
+  Tensor mean;
+  if (!surrogate_.is_trajectory)
+    mean = some_training_samples(dataset_).outputs.mean(0, true).to(trained.options());
   const auto guess = [&](const Tensor& inputs) {
     return (surrogate_.is_trajectory ? inputs.slice(1, -1) : mean)
-        .expand({inputs.size(0), mean.size(1), -1, -1, -1});
+        .expand({inputs.size(0), tensors::extent(surrogate_.frames_out), -1, -1, -1});
   };
   assessment.error_of_guess =
       score_of(guess, trained, surrogate_, dataset_.pairs, dataset_.validation, {}).relative_l2;

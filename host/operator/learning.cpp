@@ -105,14 +105,16 @@ Evaluation Learning::evaluate(const Tensor& x) {
   return {means[-1], means.slice(0, 0, -1)};
 }
 
-double Learning::validation_error_at(const Tensor& x) const {
+Score Learning::score_at(const Tensor& x, std::span<const std::size_t> samples) const {
   const Tensors unfolded = mapping_.parameters().unfold(x);
   const auto forecast = [&](const Tensor& inputs) {
     return mapping_(unfolded, inputs, surrogate_.frames_out);
   };
-  const double error =
-      score_of(forecast, mapping_, surrogate_, dataset_.pairs, reviewed_samples(dataset_), noise_)
-          .relative_l2;
+  return score_of(forecast, mapping_, surrogate_, dataset_.pairs, samples, noise_);
+}
+
+double Learning::validation_error_at(const Tensor& x) const {
+  const double error = score_at(x, reviewed_samples(dataset_)).relative_l2;
   return std::isnan(error) ? std::numeric_limits<double>::infinity() : error;
 }
 
@@ -129,9 +131,14 @@ Review Learning::review(bool /*is_stuck*/) {
   return {latest_error_};
 }
 
-Tensor Learning::best(bool present) const {
-  const bool has_moved = drawn_ != drawn_at_review_;
-  return present && has_moved && validation_error_at(x_) < best_error_ ? x_ : best_;
+std::pair<Tensor, Score> Learning::final_choice() const {
+  const std::vector<std::size_t>& all = dataset_.validation;
+  if (drawn_ != drawn_at_review_) {
+    const Score present = score_at(x_, reviewed_samples(dataset_));
+    if (present.relative_l2 < best_error_)
+      return {x_, present.of_samples.size() == all.size() ? present : score_at(x_, all)};
+  }
+  return {best_, score_at(best_, all)};
 }
 
 State Learning::save() const {

@@ -28,13 +28,17 @@ class Learning final : public Task, Objective {
   double training_loss() const { return training_loss_; }
   double validation_error() const { return latest_error_; }
 
-  /// The best at any review; with `present`, the parameters of this moment if they are better.
-  at::Tensor best(bool present) const;
+  /// The parameters that were the best at any review.
+  const at::Tensor& best() const { return best_; }
+
+  /// Those, or the present ones if they are better, and their score on the whole validation set.
+  std::pair<at::Tensor, Score> final_choice() const;
 
  private:
   Evaluation evaluate(const at::Tensor& x) override;
   std::vector<Example> next_examples();
   void differentiate();
+  Score score_at(const at::Tensor& x, std::span<const std::size_t> samples) const;
   double validation_error_at(const at::Tensor& x) const;
 
   const Dataset& dataset_;
