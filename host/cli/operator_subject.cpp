@@ -1,7 +1,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "host/cli/operator_pictures.hpp"
 #include "host/cli/subject.hpp"
@@ -65,7 +64,7 @@ class OperatorSubject final : public Subject {
   Training& training() override { return learner_.training(); }
   const EngineOptions& engine() const override { return learner_.engine(); }
   const Registry& registry() const override { return registry_; }
-  Names plugins() const override { return learner_.best().plugins; }
+  Names plugins() const override { return learner_.untrained().plugins; }
   Names history_names() const override { return {"loss", "error.validation"}; }
 
   std::vector<double> history_row() const override {
@@ -74,7 +73,7 @@ class OperatorSubject final : public Subject {
 
   std::string understood() const override {
     const Dataset& dataset = learner_.dataset();
-    const Surrogate surrogate = learner_.best();
+    const Surrogate& surrogate = learner_.untrained();
     const DataLayout& layout = surrogate.layout;
     std::string text = fmt::format(
         "Samples: {} for training, {} for validation and {} for the test\nGrid: {}, {}periodic\n",
@@ -87,7 +86,8 @@ class OperatorSubject final : public Subject {
     return text + described(dataset.pairs.input, layout.input, surrogate.input, "input") +
            described(dataset.pairs.output, layout.output, surrogate.fields(), "output") +
            fmt::format("\nThe operator: {} parameters, {} modes, and widths of {}{}\n",
-                       surrogate.parameters.size(), shape_text(surrogate.architecture.modes),
+                       learner_.task().mapping().parameters().size(),
+                       shape_text(surrogate.architecture.modes),
                        fmt::join(widths_of(surrogate.architecture), ", "),
                        surrogate.is_trajectory ? ". It steps from frame to frame" : "");
   }

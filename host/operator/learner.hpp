@@ -32,6 +32,9 @@ class Learner {
   const Learning& task() const { return task_; }
   Training& training() { return training_; }
 
+  /// As it was before training.
+  const Surrogate& untrained() const { return surrogate_; }
+
   /// With the parameters that were the best at a review.
   Surrogate best() const;
 
