@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 
 function(fuzzer name)
-  add_executable(fuzz_${name} ${name}_fuzzer.cpp)
+  add_executable(fuzz_${name} ${name}_fuzzer.cpp entry_point.cpp)
   target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endfunction()

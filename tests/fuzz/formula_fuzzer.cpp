@@ -1,9 +1,9 @@
 // Any text is refused with an InputError, or is a formula that prints, differentiates and runs.
-#include "host/base/error.hpp"
 #include "host/expr/calculus.hpp"
 #include "host/expr/parser.hpp"
 #include "host/expr/print.hpp"
 #include "host/expr/tape.hpp"
+#include "tests/fuzz/entry_point.hpp"
 
 namespace scvhost {
 namespace {
@@ -17,8 +17,10 @@ void use(Expr expr, const Scope& scope) {
   evaluate(make_tape(inputs, outputs), Columns(inputs.size(), {0, -1.5, 1e300}), 3);
 }
 
+}  // namespace
+
 /// The first line is a residual. What follows it defines f.
-void read(std::string_view text) {
+void fuzz(std::string_view text) {
   Graph graph;
   Scope scope(graph, {"x", "y", "t", "mu"}, 2, 1);
   const auto field = [&](std::size_t index, const char* name) {
@@ -34,15 +36,4 @@ void read(std::string_view text) {
   use(value.im, scope);
 }
 
-}  // namespace
 }  // namespace scvhost
-
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
-extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  try {
-    scvhost::read({data, size});
-  } catch (const scvhost::InputError&) {
-    return 0;
-  }
-  return 0;
-}

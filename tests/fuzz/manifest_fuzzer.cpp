@@ -5,6 +5,7 @@
 
 #include "host/manifest/document.hpp"
 #include "host/problem/problem.hpp"
+#include "tests/fuzz/entry_point.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t most);
@@ -31,18 +32,6 @@ bool leaves_the_folder(const Json* value) {
   if (!value->is_string()) return false;
   const std::filesystem::path path = value->get<std::string>();
   return path.is_absolute() || std::ranges::count(path, "..") > 0;
-}
-
-void read(std::string_view text) {
-  static const Registry registry = Registry::installed();
-  spdlog::set_level(spdlog::level::off);
-  const Entry manifest = parse_manifest(text, "m.json");
-  Json root = parse(text);
-  if (std::ranges::any_of(places_in(root), leaves_the_folder)) return;
-  const Problem problem = read_problem(manifest, registry);
-  for (const Term& term : problem.terms)
-    weights_at(problem, term, problem.points_of(term, 8, random_unit_points(1)));
-  manifest.manifest_text(".");
 }
 
 std::string mutated(std::string text) {
@@ -78,18 +67,22 @@ void mutate(Json& root, std::mt19937& random) {
 }
 
 }  // namespace
-}  // namespace scvhost
 
-// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
-extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  try {
-    scvhost::read({data, size});
-  } catch (const scvhost::InputError&) {
-    return 0;
-  }
-  return 0;
+void fuzz(std::string_view text) {
+  static const Registry registry = Registry::installed();
+  spdlog::set_level(spdlog::level::off);
+  const Entry manifest = parse_manifest(text, "m.json");
+  Json root = parse(text);
+  if (std::ranges::any_of(places_in(root), leaves_the_folder)) return;
+  const Problem problem = read_problem(manifest, registry);
+  for (const Term& term : problem.terms)
+    weights_at(problem, term, problem.points_of(term, 8, random_unit_points(1)));
+  manifest.manifest_text(".");
 }
 
+}  // namespace scvhost
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t most,
                                                unsigned seed) {
   using scvhost::Json;
@@ -99,4 +92,3 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std
   scvhost::mutate(root, random);
   return root.dump(-1, ' ', false, Json::error_handler_t::ignore).copy(data, most);
 }
-// NOLINTEND(readability-identifier-naming)
