@@ -11,7 +11,6 @@
 
 #include "host/base/error.hpp"
 #include "host/base/memory.hpp"
-
 #include "host/operator/networks.hpp"
 #include "host/optimize/state.hpp"
 

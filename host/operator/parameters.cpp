@@ -3,7 +3,6 @@
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
-
 #include <ATen/ops/normal.h>
 #include <ATen/ops/zeros.h>
 #include <c10/util/accumulate.h>

@@ -3,8 +3,6 @@
 // complex weight A + iB becomes the real matrix [A -B; B A].
 #pragma once
 
-#include <ATen/core/Generator.h>
-
 #include "host/operator/gradients.hpp"
 #include "host/optimize/eigenbases.hpp"
 

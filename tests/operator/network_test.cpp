@@ -10,7 +10,6 @@
 #include <numbers>
 
 #include "host/engine/device.hpp"
-
 #include "host/operator/examples.hpp"
 #include "host/operator/mapping.hpp"
 #include "host/plugin/calls.hpp"
