@@ -55,8 +55,7 @@ class PatchMap {
       }
     }
     if (!locus_.where) return points;
-    const Column kept =
-        evaluate(point_symbols(domain_, *locus_.where->graph), Exprs{*locus_.where}, points)[0];
+    const Column kept = kept_by(domain_, locus_.where, points);
     std::vector<std::size_t> rows;
     for (std::size_t n = 0; n < kept.size(); ++n) {
       if (kept[n] != 0) rows.push_back(n);
@@ -126,9 +125,8 @@ Columns draw_on_patch(const Domain& domain, const Locus& locus, const Patch& pat
     if (dimension_of(domain, patch) == 0) return points;
     asked *= (1.02 * static_cast<double>(count) + 4) / (static_cast<double>(row_count(points)) + 1);
   }
-  std::vector<std::size_t> rows(std::min(count, row_count(points)));
-  for (std::size_t n = 0; n < rows.size(); ++n) rows[n] = n * row_count(points) / rows.size();
-  return take_rows(points, rows);
+  if (row_count(points) <= count) return points;
+  return take_rows(points, spread_evenly(row_count(points), count));
 }
 
 }  // namespace
@@ -162,6 +160,17 @@ std::size_t dimension_of(const Domain& domain, const Patch& patch) {
   for (const auto& [k, value] : patch.fixed)
     dimension -= patch.face && is_spatial(domain, k) ? 0 : 1;
   return dimension;
+}
+
+Column kept_by(const Domain& domain, std::optional<Expr> where, const Columns& points) {
+  if (!where) return Column(row_count(points), 1);
+  return evaluate(point_symbols(domain, *where->graph), Exprs{*where}, points)[0];
+}
+
+std::vector<std::size_t> spread_evenly(std::size_t total, std::size_t most) {
+  std::vector<std::size_t> positions(std::min(total, most));
+  for (std::size_t n = 0; n < positions.size(); ++n) positions[n] = n * total / positions.size();
+  return positions;
 }
 
 void survey(const Domain& domain, Locus& locus) {
@@ -208,9 +217,7 @@ double numbers_to_draw(const Domain& domain, const Locus& locus, std::size_t cou
 
 std::vector<bool> covered(const Domain& domain, const Locus& locus, const Patch& from,
                           const Columns& points) {
-  const Column kept = locus.where ? evaluate(point_symbols(domain, *locus.where->graph),
-                                             Exprs{*locus.where}, points)[0]
-                                  : Column(row_count(points), 1);
+  const Column kept = kept_by(domain, locus.where, points);
   std::vector<bool> inside(kept.size());
   for (std::size_t n = 0; n < inside.size(); ++n) {
     const auto holds = [&](const Patch& patch) {

@@ -48,6 +48,12 @@ Value last_observed(const Domain& domain, Graph& graph, std::size_t observed, st
 /// The number of directions in which a patch extends.
 std::size_t dimension_of(const Domain& domain, const Patch& patch);
 
+/// Not zero at the points that `where` keeps, which are all if there is none.
+Column kept_by(const Domain& domain, std::optional<Expr> where, const Columns& points);
+
+/// At most `most` of the positions below `total`, evenly spread.
+std::vector<std::size_t> spread_evenly(std::size_t total, std::size_t most);
+
 /// Finds each patch's yield and measure, and drops those that turn out empty.
 void survey(const Domain& domain, Locus& locus);
 

@@ -64,9 +64,7 @@ Problem read_problem(const Entry& manifest, const Registry& registry) {
   for (const Entry& output : manifest["outputs"].items()) {
     const Value value =
         output.blame([&] { return problem.regions[0].scope.lookup(output.text()); });
-    if (!symbols_in(Exprs{value.re, value.im}, SymbolKind::normal).empty()) {
-      output.fail("this uses a normal, which exists on faces only.");
-    }
+    if (uses_normal(value)) output.fail("this uses a normal, which exists on faces only.");
     problem.outputs.push_back(output.text());
   }
   for (const std::string& name : problem.graph->called) {

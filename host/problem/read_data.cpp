@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/expr/tape.hpp"
 #include "host/problem/reading.hpp"
 
 namespace scvhost {
@@ -15,11 +14,8 @@ std::vector<NamedValue> observable(Scope& scope) {
   std::vector<NamedValue> quantities;
   for (const std::string& name : scope.names()) {
     const Value value = scope.value_of(name);
-    const Exprs parts{value.re, value.im};
-    if (!symbols_in(parts, SymbolKind::field).empty() &&
-        symbols_in(parts, SymbolKind::normal).empty()) {
+    if (!symbols_in(Exprs{value.re, value.im}, SymbolKind::field).empty() && !uses_normal(value))
       quantities.push_back({name, value});
-    }
   }
   return quantities;
 }
@@ -53,14 +49,10 @@ Groups group_by_rows(const Observations& table, const std::vector<std::size_t>& 
 std::vector<std::size_t> selected_rows(const Entry& block, std::vector<std::size_t> rows,
                                        const Columns& points, Problem& problem) {
   const Domain& domain = problem.domain;
-  Names regions;
+  const Names regions = region_names(domain);
   Columns kept;
-  for (Setting& setting : problem.regions) {
-    regions.push_back(domain.region_name(regions.size()));
-    const Expr where =
-        read_where(block["where"], setting.scope).value_or(problem.graph->constant(1));
-    kept.push_back(evaluate(point_symbols(domain, *problem.graph), Exprs{where}, points)[0]);
-  }
+  for (Setting& setting : problem.regions)
+    kept.push_back(kept_by(domain, read_point_formula(block["where"], setting.scope), points));
   const std::size_t any = regions.size();
   const std::size_t only = block["region"] ? block["region"].choice("region", regions) : any;
   std::erase_if(rows, [&](std::size_t n) {
@@ -68,9 +60,8 @@ std::vector<std::size_t> selected_rows(const Entry& block, std::vector<std::size
     return kept[region][n] == 0 || (only != any && region != only);
   });
   if (!block["points"]) return rows;
-  std::vector<std::size_t> thinned(std::min(block["points"].count(1, max_points), rows.size()));
-  for (std::size_t n = 0; n < thinned.size(); ++n)
-    thinned[n] = rows[n * rows.size() / thinned.size()];
+  std::vector thinned = spread_evenly(rows.size(), block["points"].count(1, max_points));
+  for (std::size_t& n : thinned) n = rows[n];
   return thinned;
 }
 

@@ -25,10 +25,8 @@ std::vector<NamedPatch> named_faces(const Domain& domain) {
 }
 
 bool is_open_boundary(const NamedPatch& face, const Problem& problem) {
-  return face.patch.face && std::ranges::none_of(problem.domain.space, [&](std::size_t k) {
-           const std::string& axis = problem.domain.coordinates[k].name;
-           return problem.joined[k] && (face.name == axis + "_min" || face.name == axis + "_max");
-         });
+  const auto axis = axis_of_face(problem.domain, face.name);
+  return face.patch.face && !(axis && problem.joined[*axis]);
 }
 
 std::vector<Patch> chosen_faces(const Entry& block, const Problem& problem) {
@@ -74,13 +72,31 @@ std::map<std::size_t, double> read_fixed(const Entry& at, const Domain& domain) 
   return fixed;
 }
 
-std::optional<Expr> read_where(const Entry& where, Scope& scope) {
-  if (!where) return std::nullopt;
-  const Expr selector =
-      where.blame([&] { return parse_formula(where.formula(), scope).real("a selector"); });
-  if (mentions(selector, {SymbolKind::field, SymbolKind::unknown}))
-    where.fail("this may depend on the point, but not on fields or unknowns.");
-  return selector;
+std::optional<Expr> read_point_formula(const Entry& entry, Scope& scope) {
+  if (!entry) return std::nullopt;
+  const Expr formula =
+      entry.blame([&] { return parse_formula(entry.formula(), scope).real("this formula"); });
+  if (mentions(formula, {SymbolKind::field, SymbolKind::unknown}))
+    entry.fail("this may depend on the point, but not on fields or unknowns.");
+  return formula;
+}
+
+Names region_names(const Domain& domain) {
+  Names names(domain.region_count());
+  for (std::size_t r = 0; r < names.size(); ++r) names[r] = domain.region_name(r);
+  return names;
+}
+
+std::optional<std::size_t> axis_of_face(const Domain& domain, const std::string& face) {
+  for (const std::size_t k : domain.space) {
+    const std::string& axis = domain.coordinates[k].name;
+    if (face == axis + "_min" || face == axis + "_max") return k;
+  }
+  return std::nullopt;
+}
+
+bool uses_normal(Value value) {
+  return !symbols_in(Exprs{value.re, value.im}, SymbolKind::normal).empty();
 }
 
 Locus read_locus(const Entry& block, Habitat habitat, bool needs_normals, std::size_t region,
@@ -94,7 +110,7 @@ Locus read_locus(const Entry& block, Habitat habitat, bool needs_normals, std::s
   const bool on_faces = block["on"] || block["except"] ||
                         (habitat == Habitat::boundary && (fixed.empty() || needs_normals));
   Locus locus{on_faces ? chosen_faces(block, problem) : std::vector<Patch>(1),
-              read_where(block["where"], problem.regions[region].scope), region};
+              read_point_formula(block["where"], problem.regions[region].scope), region};
   for (Patch& patch : locus.patches) patch.fixed.insert(fixed.begin(), fixed.end());
 
   if (needs_normals && !std::ranges::all_of(locus.patches, [](const Patch& patch) {

@@ -1,7 +1,6 @@
 // The equation and the conditions, as terms.
 #include <algorithm>
 
-#include "host/expr/parser.hpp"
 #include "host/problem/reading.hpp"
 
 namespace scvhost {
@@ -14,11 +13,7 @@ Entry entry_for(const Entry& entry, const std::string& residual) {
 
 Expr read_weight(const Entry& entry, Scope& scope) {
   if (!entry) return scope.graph().constant(1);
-  const Expr weight =
-      entry.blame([&] { return parse_formula(entry.formula(), scope).real("a weight"); });
-  if (mentions(weight, {SymbolKind::field, SymbolKind::unknown})) {
-    entry.fail("a weight may depend on the point, but not on fields or unknowns.");
-  }
+  const Expr weight = *read_point_formula(entry, scope);
   if (weight.constant().value_or(0) < 0) entry.fail("a weight may not be negative.");
   return weight;
 }
@@ -38,12 +33,6 @@ void refuse_untrainable(const Entry& block, const NamedValue& residual) {
   }
 }
 
-bool uses_normals(const std::vector<NamedValue>& residuals) {
-  return std::ranges::any_of(residuals, [](const NamedValue& residual) {
-    return !symbols_in(Exprs{residual.value.re, residual.value.im}, SymbolKind::normal).empty();
-  });
-}
-
 /// One block of the manifest, traced in each region.
 struct TracedBlock {
   Instance instance;
@@ -53,10 +42,8 @@ struct TracedBlock {
 
 class TermReader {
  public:
-  explicit TermReader(Problem& problem) : problem_(problem), domain_(problem.domain) {
-    for (std::size_t r = 0; r < domain_.region_count(); ++r)
-      region_names_.push_back(domain_.region_name(r));
-  }
+  explicit TermReader(Problem& problem)
+      : problem_(problem), domain_(problem.domain), region_names_(region_names(domain_)) {}
 
   void add(const TracedBlock& traced) {
     const Plugin& plugin = *traced.instance.plugin;
@@ -101,7 +88,8 @@ class TermReader {
     }
     Habitat habitat = traced.role == Role::equation ? Habitat::interior : Habitat::boundary;
     if (traced.instance.plugin->has(SCV_FLAG_INITIAL)) habitat = Habitat::initial;
-    return read_locus(traced.instance.block, habitat, uses_normals(residuals), region, problem_);
+    const bool needs_normals = std::ranges::any_of(residuals, uses_normal, &NamedValue::value);
+    return read_locus(traced.instance.block, habitat, needs_normals, region, problem_);
   }
 
   void add_interfaces(const TracedBlock& traced) {

@@ -26,7 +26,16 @@ Term make_term(std::string name, const Entry& block, Role role,
 
 /// The value of each coordinate that `at` names, by its position.
 std::map<std::size_t, double> read_fixed(const Entry& at, const Domain& domain);
-std::optional<Expr> read_where(const Entry& where, Scope& scope);
+
+/// A `where` or a `weight`: real, and of the point alone. None if the entry is empty.
+std::optional<Expr> read_point_formula(const Entry& entry, Scope& scope);
+
+Names region_names(const Domain& domain);
+
+/// The coordinate at whose end a face lies; none for the face of a shape.
+std::optional<std::size_t> axis_of_face(const Domain& domain, const std::string& face);
+
+bool uses_normal(Value value);
 
 /// Where a block holds if its selectors do not say.
 enum class Habitat { interior, boundary, initial };

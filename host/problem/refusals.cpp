@@ -93,13 +93,9 @@ void refuse_open_faces(const Entry& conditions, const Problem& problem) {
   };
   if (has_constants_of_integration(problem)) return;
   for (const FaceCoverage& coverage : face_coverage(problem)) {
-    const auto own_axis = std::ranges::find_if(domain.space, [&](std::size_t k) {
-      return coverage.face == domain.coordinates[k].name + "_min" ||
-             coverage.face == domain.coordinates[k].name + "_max";
-    });
-    const bool matters = own_axis != domain.space.end()
-                             ? is_differentiated(*own_axis)
-                             : std::ranges::any_of(domain.space, is_differentiated);
+    const auto own_axis = axis_of_face(domain, coverage.face);
+    const bool matters = own_axis ? is_differentiated(*own_axis)
+                                  : std::ranges::any_of(domain.space, is_differentiated);
     if (!matters || coverage.share > 0.98) continue;
     conditions.fail(
         R"({}the face {} has no condition, so the solution is not unique. Add one, or declare )"

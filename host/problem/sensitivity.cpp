@@ -32,11 +32,8 @@ double mean_distance(const Column& values, double from) {
 
 Columns scaling_points(const Problem& problem, const Term& term) {
   constexpr std::size_t count = 768;
-  Columns points = problem.points_of(term, count, random_unit_points(3));
-  if (row_count(points) <= count) return points;
-  std::vector<std::size_t> rows(count);
-  for (std::size_t n = 0; n < count; ++n) rows[n] = n * row_count(points) / count;
-  return take_rows(points, rows);
+  if (term.role != Role::data) return problem.points_of(term, count, random_unit_points(3));
+  return take_rows(term.given, spread_evenly(row_count(term.given), count));
 }
 
 Trial made_up_solution(const Problem& problem, const Scales& scales) {

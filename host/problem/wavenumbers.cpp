@@ -39,22 +39,23 @@ void raise_wavenumbers(const Problem& problem, const Term& term, std::vector<dou
   }
 }
 
+std::ptrdiff_t order_in_time(const Problem& problem, const Response& response) {
+  const auto time = problem.domain.time;
+  return time ? std::ranges::count(response.leaf->symbol.derivative, *time) : 0;
+}
+
 /// The wavenumbers of the standing waves that a steady equation has, as u_xx + k² u does.
 std::vector<double> natural_wavenumbers(const Problem& problem,
                                         const std::vector<Response>& responses) {
   std::vector<double> wavenumbers(problem.domain.coordinates.size());
-  const auto order_in_time = [&](const Response& response) {
-    return problem.domain.time
-               ? std::ranges::count(response.leaf->symbol.derivative, *problem.domain.time)
-               : 0;
-  };
   const auto value_of = [&](const Response& response) {
     return std::ranges::find_if(responses, [&](const Response& each) {
       return each.leaf->symbol.derivative.empty() &&
              each.leaf->symbol.index == response.leaf->symbol.index;
     });
   };
-  const bool is_steady = std::ranges::none_of(responses, order_in_time);
+  const bool is_steady = std::ranges::all_of(
+      responses, [&](const Response& each) { return order_in_time(problem, each) == 0; });
   for (const Response& response : responses) {
     const Derivative& derivative = response.leaf->symbol.derivative;
     if (derivative.empty() || derivative.front() != derivative.back() || !(response.effect() > 0))
@@ -70,16 +71,13 @@ std::vector<double> natural_wavenumbers(const Problem& problem,
 
 /// The factor by which the time derivatives would have to be faster to match the other terms.
 double pace(const Problem& problem, const std::vector<Response>& responses) {
-  const auto order_in_time = [&](const Response& response) {
-    return std::ranges::count(response.leaf->symbol.derivative, *problem.domain.time);
-  };
-  const double rest =
-      total_effect(responses, [&](const Response& each) { return order_in_time(each) == 0; });
+  const double rest = total_effect(
+      responses, [&](const Response& each) { return order_in_time(problem, each) == 0; });
   double least = std::numeric_limits<double>::infinity();
   for (const Response& response : responses) {
-    if (order_in_time(response) == 0 || !(response.effect() > 0)) continue;
-    least = std::min(least, std::pow(rest / response.effect(),
-                                     1.0 / static_cast<double>(order_in_time(response))));
+    const auto order = static_cast<double>(order_in_time(problem, response));
+    if (order == 0 || !(response.effect() > 0)) continue;
+    least = std::min(least, std::pow(rest / response.effect(), 1 / order));
   }
   return std::isfinite(least) ? least : 0;
 }
