@@ -39,8 +39,18 @@ Point stepped(const Domain& domain, const BoundaryPoint& point, double direction
 class PatchMap {
  public:
   PatchMap(const Domain& domain, const Locus& locus, const Patch& patch)
-      : domain_(domain), locus_(locus), patch_(patch), row_(domain.coordinates.size()) {
-    for (const auto& [k, value] : patch.fixed) pins_space_ = pins_space_ || is_spatial(domain, k);
+      : domain_(domain),
+        locus_(locus),
+        patch_(patch),
+        row_(domain.coordinates.size()),
+        site_{Point(domain.space.size()), Point(domain.space.size())} {
+    for (std::size_t k = 0; k < row_.size(); ++k) {
+      if (patch.fixed.contains(k)) {
+        pins_space_ = pins_space_ || is_spatial(domain, k);
+      } else if (!patch.face || !is_spatial(domain, k)) {
+        ranging_.push_back(k);
+      }
+    }
   }
 
   Columns operator()(const UnitPoints& source, std::size_t count, std::uint64_t stream) {
@@ -76,16 +86,11 @@ class PatchMap {
       unit = unit.subspan(d - 1);
       for (std::size_t k = 0; k < d; ++k) row_[domain_.space[k]] = site_.position[k];
     }
-    for (std::size_t k = 0; k < row_.size(); ++k) {
-      if (patch_.fixed.contains(k)) {
-        row_[k] = patch_.fixed.at(k);
-      } else if (!patch_.face || !is_spatial(domain_, k)) {
-        row_[k] = std::lerp(domain_.coordinates[k].min, domain_.coordinates[k].max, unit.front());
-        unit = unit.subspan(1);
-      }
+    for (const auto& [k, value] : patch_.fixed) row_[k] = value;
+    for (std::size_t j = 0; j < ranging_.size(); ++j) {
+      const Axis& axis = domain_.coordinates[ranging_[j]];
+      row_[ranging_[j]] = std::lerp(axis.min, axis.max, unit[j]);
     }
-    site_.position.resize(d);
-    site_.normal.resize(d);
     for (std::size_t k = 0; k < d; ++k) site_.position[k] = row_[domain_.space[k]];
     return true;
   }
@@ -109,6 +114,7 @@ class PatchMap {
   const Locus& locus_;
   const Patch& patch_;
   bool pins_space_ = false;
+  std::vector<std::size_t> ranging_;  ///< The coordinates that neither the face nor `fixed` gives
   std::vector<double> row_;
   BoundaryPoint site_;
 };

@@ -25,12 +25,14 @@ static std::vector<double> weights(const scv::Selection& selection) {
 static void rad(scv::Selection& selection) {
   auto random = selection.random();
   std::vector<std::tuple<double, double, std::size_t>> arrivals;
+  arrivals.reserve(selection.candidates());
   for (const double weight : weights(selection)) {
     const double wait = -std::log(random.uniform());
     arrivals.emplace_back(wait / weight, wait, arrivals.size());
   }
   const auto last = arrivals.begin() + static_cast<std::ptrdiff_t>(selection.count());
-  std::ranges::partial_sort(arrivals, last);
+  std::ranges::nth_element(arrivals, last);
+  std::ranges::sort(arrivals.begin(), last);
   for (std::size_t n = 0; n < selection.count(); ++n) selection.choose(n, std::get<2>(arrivals[n]));
 }
 
