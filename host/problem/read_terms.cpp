@@ -1,5 +1,6 @@
 // The equation and the conditions, as terms.
 #include <algorithm>
+#include <set>
 
 #include "host/problem/reading.hpp"
 
@@ -98,10 +99,12 @@ class TermReader {
       if (block[key]) block[key].fail("an interface is selected by \"on\" alone.");
     }
     if (!block["on"]) block.fail("name the region whose boundary this is, in \"on\".");
+    std::set<std::size_t> named;  // The boundary between two of these is the first one's
     for (const Entry& name : block["on"].items()) {
       const std::size_t own = name.choice("region", region_names_);
+      if (!named.insert(own).second) continue;
       for (std::size_t other = 0; other < domain_.region_count(); ++other) {
-        if (other == own) continue;
+        if (named.contains(other)) continue;
         std::vector<NamedValue> jumps = traced.in_region[own].residuals;
         for (std::size_t k = 0; k < jumps.size(); ++k) {
           const Value jump = jumps[k].value - traced.in_region[other].residuals.at(k).value;

@@ -115,6 +115,11 @@ TEST_CASE("on an interface the normal points out of the region that is named") {
   }
 }
 
+TEST_CASE("two named regions that touch are joined by one term") {
+  const Problem both = problem_of(layers, {R"(conditions.1.on=["top", "rest"])"});
+  CHECK(names_of(both.terms) == names_of(problem_of(layers).terms));
+}
+
 TEST_CASE("an ansatz replaces the field and its derivatives") {
   const Problem problem = problem_of(heat, {"ansatz.u=x^2 + t*net(u)"});
   const Expr residual = problem.through_ansatz(problem.terms[0].residuals[0].value.re);
