@@ -91,8 +91,7 @@ class Parser {
     if (is_digit(first) || first == '.') return number();
     if (!is_letter(first)) unexpected();
     const std::size_t start = position_;
-    while (position_ < text_.size() && is_word(text_[position_])) ++position_;
-    const std::string_view name = text_.substr(start, position_ - start);
+    const std::string_view name = word();
     if (!accept({"("})) return located(start, [&] { return named(name); });
     if (name == "sum") return series();
     std::vector<Value> args;
@@ -107,8 +106,7 @@ class Parser {
   Value series() {
     at_end();
     const std::size_t start = position_;
-    while (position_ < text_.size() && is_word(text_[position_])) ++position_;
-    const std::string_view index = text_.substr(start, position_ - start);
+    const std::string_view index = word();
     if (!is_identifier(index) || scope_.has(index) || indices_.contains(index)) {
       fail(start, "a sum starts with a new name for its index: sum(n, 1, 20, x^n).");
     }
@@ -149,11 +147,16 @@ class Parser {
   Value named(std::string_view name) {
     if (const auto index = indices_.find(name); index != indices_.end())
       return scope_.graph().constant(index->second);
-    ++scope_.nesting;
-    if (scope_.nesting > max_nesting) throw too_deep();
+    if (++scope_.nesting > max_nesting) throw too_deep();
     const Value value = scope_.lookup(name);
     --scope_.nesting;
     return value;
+  }
+
+  std::string_view word() {
+    const std::size_t start = position_;
+    while (position_ < text_.size() && is_word(text_[position_])) ++position_;
+    return text_.substr(start, position_ - start);
   }
 
   Value number() {

@@ -32,14 +32,18 @@ std::string symbol_text(Expr expr, const std::vector<Text>& args, const Names& c
   return moved.empty() ? text : fmt::format("{}({})", text, fmt::join(moved, ", "));
 }
 
+std::string applied(std::string_view function, const std::vector<Text>& args) {
+  Names operands;
+  for (const Text& arg : args) operands.push_back(arg.text);
+  return fmt::format("{}({})", function, fmt::join(operands, ", "));
+}
+
 /// k(x, y), and k_xy(x, y) for a derivative by the arguments of those names.
 std::string call_text(Expr call, const std::vector<Text>& args) {
   const Callable& callable = *call->callable;
   std::string name = callable.name + (call->symbol.derivative.empty() ? "" : "_");
   for (const std::size_t k : call->symbol.derivative) name += callable.arguments[k].name;
-  Names operands;
-  for (const Text& arg : args) operands.push_back(arg.text);
-  return fmt::format("{}({})", name, fmt::join(operands, ", "));
+  return applied(name, args);
 }
 
 Text operation_text(Op op, const std::vector<Text>& args) {
@@ -57,11 +61,8 @@ Text operation_text(Op op, const std::vector<Text>& args) {
     case Op::less_equal: return infix(sum, " <= ", sum, comparison);
     case Op::equal: return infix(sum, " == ", sum, comparison);
     case Op::neg: return {"-" + args[0].at(product), product};
-    default: break;
+    default: return {applied(name_of(op), args)};
   }
-  Names operands;
-  for (const Text& arg : args) operands.push_back(arg.text);
-  return {fmt::format("{}({})", name_of(op), fmt::join(operands, ", "))};
 }
 
 }  // namespace

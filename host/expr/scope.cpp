@@ -66,9 +66,8 @@ void Scope::add(const std::string& name, Entry entry) {
         "avoid and, or and not.",
         name);
   }
-  if (name == "pi" || name == "i") {
-    if (has(name)) throw InputError("the name \"{}\" is predefined.", name);
-  }
+  if ((name == "pi" || name == "i") && has(name))
+    throw InputError("the name \"{}\" is predefined.", name);
   if (!entries_.emplace(name, std::move(entry)).second) {
     throw InputError("the name \"{}\" is declared twice.", name);
   }

@@ -125,8 +125,8 @@ class Spline {
     if (x < min - slack * (max - min) || x > max + slack * (max - min)) {
       throw OutOfRange(
           "the table \"{0}\" has no value at {1}: its {2} runs from {3} to {4}, and a table is "
-          "never "
-          "extrapolated. Extend it, or hold the argument in range with min(max({2}, {3}), {4}).",
+          "never extrapolated. Extend it, or hold the argument in range with "
+          "min(max({2}, {3}), {4}).",
           name_, point_text(grid_->axes, points, n), grid_->axes[axis], min, max);
     }
   }

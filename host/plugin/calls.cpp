@@ -61,13 +61,13 @@ TracedCondition trace_condition(const Instance& instance, Setting& setting) {
 }
 
 TracedActivation trace_activation(const Instance& instance, Graph& graph, bool for_complex) {
-  if (instance.plugin->has(SCV_FLAG_WHOLE) && !for_complex) {
+  const bool whole = instance.plugin->has(SCV_FLAG_WHOLE);
+  if (whole && !for_complex) {
     instance.block.fail(
         "\"{}\" is a function of a complex value, and the network is real. Choose a split "
         "activation, such as ctanh.",
         instance.plugin->name);
   }
-  const bool whole = instance.plugin->has(SCV_FLAG_WHOLE);
   Scope scope(graph);
   scv_context context{&instance, &scope};
   const Value input = whole ? Value(graph.local(0), graph.local(1)) : Value(graph.local(0));

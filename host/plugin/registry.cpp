@@ -115,8 +115,7 @@ void Registry::load_library(const fs::path& file) {
   at_place(file.string(), [&] {
     const auto loaded = open_library(file);
     const scv_library entry = entry_of(*loaded);
-    const Library library{file, std::string(view(entry.name)), std::string(view(entry.version)),
-                          loaded};
+    const Library library{file, std::string(view(entry.version)), loaded};
     scv_context context;
     context.finish("its declare function", [&] { return entry.declare(&host_table, &context); });
     for (Plugin& plugin : context.declared) {

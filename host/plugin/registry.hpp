@@ -36,7 +36,7 @@ struct Option {
 
 struct Library {
   std::filesystem::path file;
-  std::string name, version;
+  std::string version;
   std::shared_ptr<void> loaded;  ///< Keeps the code in memory
 };
 
