@@ -5,9 +5,9 @@
 #include <array>
 #include <complex>
 
-#include "host/base/error.hpp"
 #include "host/expr/parser.hpp"
 #include "host/expr/tape.hpp"
+#include "tests/refusal.hpp"
 
 namespace scvhost {
 
@@ -31,12 +31,7 @@ struct Formulas {
 
   /// The message with which a residual is refused.
   doctest::String refusal(std::string_view text) {
-    try {
-      parse_residual(text, scope);
-    } catch (const InputError& error) {
-      return error.what();
-    }
-    return "accepted";
+    return refusal_of([&] { parse_residual(text, scope); });
   }
 
   Graph graph;

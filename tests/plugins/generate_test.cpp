@@ -7,6 +7,7 @@
 #include <highfive/H5File.hpp>
 
 #include "host/io/atomic_file.hpp"
+#include "tests/io/scratch.hpp"
 #include "tests/plugins/traced.hpp"
 
 namespace scvhost {
@@ -16,16 +17,9 @@ namespace fs = std::filesystem;
 using Sizes = std::vector<std::size_t>;
 
 /// An empty folder, which is also the user's cache.
-struct Scratch {
-  Scratch() {
-    create_directories(folder);
-    setenv("XDG_CACHE_HOME", folder.c_str(), 1);
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() { remove_all(folder); }
+struct Generating : Scratch {
+  Generating() { setenv("XDG_CACHE_HOME", folder.c_str(), 1); }
 
-  fs::path folder = fs::temp_directory_path() / fmt::format("scvhost-generate-{}", getpid());
   Instance darcy = instance_of(Kind::dataset, R"({"type": "darcy", "resolution": 5})");
 };
 
@@ -41,7 +35,7 @@ std::string label(const Object& object, const std::string& name) {
   return object.getAttribute(name).template read<std::string>();
 }
 
-TEST_CASE_FIXTURE(Scratch, "a steady pair is written with its axes, grid and source") {
+TEST_CASE_FIXTURE(Generating, "a steady pair is written with its axes, grid and source") {
   generate_dataset(darcy, 3, 7, folder / "a.h5");
   const HighFive::File file(folder / "a.h5");
   CHECK(file.getDataSet("input").getDimensions() == Sizes{3, 5, 5, 1});
@@ -56,7 +50,7 @@ TEST_CASE_FIXTURE(Scratch, "a steady pair is written with its axes, grid and sou
         solve_sample(darcy, describe_samples(darcy), 7, 2).output);
 }
 
-TEST_CASE_FIXTURE(Scratch, "a trajectory is written with its times and its task") {
+TEST_CASE_FIXTURE(Generating, "a trajectory is written with its times and its task") {
   const char* const block = R"({"type": "diffusion_reaction", "resolution": 4, "snapshots": 11})";
   generate_dataset(instance_of(Kind::dataset, block), 3, 0, folder / "a.h5");
   const HighFive::File file(folder / "a.h5");
@@ -71,7 +65,7 @@ TEST_CASE_FIXTURE(Scratch, "a trajectory is written with its times and its task"
   CHECK(values_in(folder / "a.h5", "t")[3] == 1.5);
 }
 
-TEST_CASE_FIXTURE(Scratch, "a sample depends on neither the threads nor the number of samples") {
+TEST_CASE_FIXTURE(Generating, "a sample depends on neither the threads nor the number of samples") {
   omp_set_num_threads(1);
   generate_dataset(darcy, 6, 0, folder / "few.h5");
   omp_set_num_threads(4);
@@ -81,7 +75,7 @@ TEST_CASE_FIXTURE(Scratch, "a sample depends on neither the threads nor the numb
   CHECK(first == values_in(folder / "few.h5", "output"));
 }
 
-TEST_CASE_FIXTURE(Scratch, "what cannot be generated is refused, and leaves no file") {
+TEST_CASE_FIXTURE(Generating, "what cannot be generated is refused, and leaves no file") {
   const auto generate = [&](std::string_view block, std::size_t samples) {
     generate_dataset(instance_of(Kind::dataset, block), samples, 0, folder / "a.h5");
   };
@@ -96,7 +90,7 @@ TEST_CASE_FIXTURE(Scratch, "what cannot be generated is refused, and leaves no f
   CHECK(read_text(folder / "a.h5") == "mine");
 }
 
-TEST_CASE_FIXTURE(Scratch, "the cache keeps one file for each recipe") {
+TEST_CASE_FIXTURE(Generating, "the cache keeps one file for each recipe") {
   const auto cached = [](std::string_view beta, std::size_t samples, std::uint64_t seed) {
     const Entry manifest = parse_manifest(fmt::format(R"({{"define": {{"b": {}}},
                          "dataset": {{"type": "darcy", "resolution": 5, "beta": "b"}}}})",
@@ -117,7 +111,7 @@ TEST_CASE_FIXTURE(Scratch, "the cache keeps one file for each recipe") {
   CHECK(!exists(leftover));
 }
 
-TEST_CASE_FIXTURE(Scratch, "two processes that ask at once get one file") {
+TEST_CASE_FIXTURE(Generating, "two processes that ask at once get one file") {
   const auto succeeds = [&] {
     try {
       return values_in(cached_dataset(darcy, 40, 0), "input").size() == 1000;
