@@ -90,7 +90,7 @@ std::vector<float> one_frame(const Source& source, std::size_t frame) {
   const Samples samples = load_samples(
       source, {{}, {frame}, ArrayShape(points.size(), 1), make_grid(points, {}, false)}, memory);
   std::vector<float> values(samples.sample_size());
-  samples.read(0, values);
+  samples.read(0, 0, values);
   return values;
 }
 

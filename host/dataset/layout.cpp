@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "host/base/json_text.hpp"
 #include "host/dataset/source.hpp"
 #include "host/manifest/entry.hpp"
 
@@ -48,7 +49,7 @@ std::string layout_json(const DataLayout& layout) {
                   {"frames_in", layout.frames_in},
                   {"first_frame", layout.first_frame},
                   {"frame_stride", layout.frame_stride}};
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return json_text(json);
 }
 
 DataLayout parse_layout(std::string_view json) {

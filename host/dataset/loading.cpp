@@ -50,30 +50,33 @@ void read_in_order(const Source& source, const Array& array, const Slab& ranges,
   gather(stored.get(), in_order, values);
 }
 
-/// Reads whole samples from `first` on, as many as `values` holds.
+/// Reads as much as `values` holds: whole samples from `first` on, or frames of that one.
 class Reader {
  public:
-  Reader(Source source, Extract extract, std::size_t sample_size)
-      : source_(std::move(source)), extract_(std::move(extract)), sample_size_(sample_size) {}
+  Reader(Source source, Extract extract, std::size_t frame_size)
+      : source_(std::move(source)), extract_(std::move(extract)), frame_size_(frame_size) {}
 
-  void operator()(std::size_t first, std::span<float> values) const {
+  void operator()(std::size_t first, std::size_t first_frame, std::span<float> values) const {
     const std::scoped_lock lock(file_lock);
-    const IndexRange samples{extract_.samples.start + first, values.size() / sample_size_};
+    const auto [start, count, step] = extract_.frames;
+    const std::size_t held = values.size() / frame_size_;
+    const IndexRange frames{start + first_frame * step, std::min(held, count), step};
+    const IndexRange samples{extract_.samples.start + first, held / frames.count};
     std::size_t channel = 0;
     for (std::size_t k = 0; k < source_.arrays.size(); channel += source_.length("channel", k++)) {
       const std::string& name = source_.arrays[k].name;
       at_place(source_.file.string() + (name.empty() ? "" : ": " + name),
-               [&] { read_channels(k, channel, samples, values); });
+               [&] { read_channels(k, channel, samples, frames, values); });
     }
   }
 
  private:
   /// Fills the channels from `first` on with those of one array.
   void read_channels(std::size_t array, std::size_t first, const IndexRange& samples,
-                     std::span<float> values) const {
+                     const IndexRange& frames, std::span<float> values) const {
     const std::size_t all = source_.channels();
     const std::size_t own = source_.length("channel", array);
-    Slab ranges{samples, extract_.frames, {}, {}, {0, own}};
+    Slab ranges{samples, frames, {}, {}, {0, own}};
     for (std::size_t d = 0; d < extract_.grid.size(); ++d) {
       ranges[2 + d] = {0, extract_.grid[d].points, extract_.strides[d]};
     }
@@ -95,15 +98,15 @@ class Reader {
 
   Source source_;
   Extract extract_;
-  std::size_t sample_size_;
+  std::size_t frame_size_;
 };
 
 Read from_memory(const Reader& reader, const Samples& samples) {
   const std::size_t size = samples.sample_size();
   const auto held = floats(samples.count * size);
-  reader(0, {held.get(), samples.count * size});
-  return [held, size](std::size_t sample, std::span<float> values) {
-    std::copy_n(held.get() + sample * size, size, values.begin());
+  reader(0, 0, {held.get(), samples.count * size});
+  return [held, samples](std::size_t sample, std::size_t frame, std::span<float> values) {
+    std::copy_n(held.get() + samples.offset(sample, frame), values.size(), values.begin());
   };
 }
 
@@ -144,16 +147,17 @@ Read from_copy(const Reader& reader, const Samples& samples, double memory) {
   for (std::size_t first = 0; first < samples.count; first += per_pass) {
     const std::size_t count = std::min(per_pass, samples.count - first);
     const auto block = floats(count * size);
-    reader(first, {block.get(), count * size});
+    reader(first, 0, {block.get(), count * size});
     copy->write(reinterpret_cast<const char*>(block.get()),
                 static_cast<std::streamsize>(count) * bytes)
         .flush();
     check();
   }
-  return [copy, bytes, check](std::size_t sample, std::span<float> values) {
+  return [copy, samples, check](std::size_t sample, std::size_t frame, std::span<float> values) {
     const std::scoped_lock lock(file_lock);
-    copy->seekg(static_cast<std::streamoff>(sample) * bytes)
-        .read(reinterpret_cast<char*>(values.data()), bytes);
+    copy->seekg(static_cast<std::streamoff>(samples.offset(sample, frame) * sizeof(float)))
+        .read(reinterpret_cast<char*>(values.data()),
+              static_cast<std::streamsize>(values.size_bytes()));
     check();
   };
 }
@@ -161,7 +165,7 @@ Read from_copy(const Reader& reader, const Samples& samples, double memory) {
 /// Every sample is read once here, so that a fault in the file does not wait for training's end.
 Read from_file(const Reader& reader, const Samples& samples) {
   std::vector<float> values(samples.sample_size());
-  for (std::size_t sample = 0; sample < samples.count; ++sample) reader(sample, values);
+  for (std::size_t sample = 0; sample < samples.count; ++sample) reader(sample, 0, values);
   return reader;
 }
 
@@ -182,7 +186,7 @@ Samples load_samples(const Source& source, const Extract& extract, double& memor
                                   "fewer frames.",
                                   samples.sample_size(), most_array_values));
   }
-  const Reader reader(source, extract, samples.sample_size());
+  const Reader reader(source, extract, samples.frame_size());
   const auto bytes = static_cast<double>(samples.count * samples.sample_size() * sizeof(float));
   if (2 * bytes <= memory) {
     samples.read = from_memory(reader, samples);

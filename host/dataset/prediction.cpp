@@ -124,7 +124,7 @@ NewArrays laid_out(const ArrayLayout& layout, const Samples& outputs, bool has_g
     std::vector<float> values(outputs.sample_size());
     std::vector<float> part;
     for (std::size_t sample = 0; sample < outputs.count; ++sample) {
-      outputs.read(sample, values);
+      outputs.read(sample, 0, values);
       std::size_t array = 0;
       for (const OutputKey& key : keys) {
         part.resize(value_count(key.strides.lengths));

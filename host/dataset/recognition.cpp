@@ -6,6 +6,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "host/base/json_text.hpp"
 #include "host/io/selection.hpp"
 
 namespace scvhost {
@@ -160,18 +161,15 @@ Names find_axes(const DataBlock& block, const Both<Side>& sides, std::size_t s,
 
 void record(const Entry& block, const Both<Side>& sides) {
   using Json = nlohmann::ordered_json;
-  const auto text = [](const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-  };
   for (std::size_t s = 0; s < sides.size(); ++s) {
     const Entry entry = block[side_names[s]];
     const std::string& key = sides[s].keys.front();
     if (!key.empty()) (entry.is_object() ? entry["key"] : entry).or_text(key);
   }
   const auto& [input, output] = sides;
-  block["axes"].or_json(text(input.axes == output.axes
-                                 ? Json(input.axes)
-                                 : Json{{"input", input.axes}, {"output", output.axes}}));
+  block["axes"].or_json(json_text(input.axes == output.axes
+                                      ? Json(input.axes)
+                                      : Json{{"input", input.axes}, {"output", output.axes}}));
 }
 
 }  // namespace

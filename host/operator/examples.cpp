@@ -23,18 +23,13 @@ constexpr double least_change = 1e-5;
 
 void read_example(const Pairs& pairs, Example example, std::span<float> input,
                   std::span<float> output) {
-  if (example.start == 0 && output.size() == pairs.output.sample_size()) {
-    pairs.input.read(example.sample, input);
-    pairs.output.read(example.sample, output);
-    return;
-  }
-  thread_local std::vector<float> trajectory;
-  trajectory.resize(input.size() + pairs.output.sample_size());
-  pairs.input.read(example.sample, std::span(trajectory).first(input.size()));
-  pairs.output.read(example.sample, std::span(trajectory).subspan(input.size()));
-  const float* const first = &trajectory[example.start * pairs.input.frame_size()];
-  std::copy_n(first, input.size(), input.begin());
-  std::copy_n(first + input.size(), output.size(), output.begin());
+  const std::size_t frame = pairs.input.frame_size();
+  const std::size_t passed = std::min(example.start, pairs.input.frames);
+  const std::size_t of_input = input.size() - passed * frame;
+  if (of_input > 0) pairs.input.read(example.sample, passed, input.first(of_input));
+  if (passed > 0)
+    pairs.output.read(example.sample, example.start - passed, input.subspan(of_input));
+  pairs.output.read(example.sample, example.start, output);
 }
 
 void add_noise(const Noise& noise, Example example, std::span<float> values) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "host/base/error.hpp"
 #include "host/operator/examples.hpp"
 #include "host/operator/mapping.hpp"
 #include "host/optimize/state.hpp"
@@ -15,16 +14,14 @@ class Forecaster {
   Forecaster(const Surrogate& surrogate, Samples inputs, Samples shape, const EngineOptions& engine)
       : inputs_(std::move(inputs)),
         shape_(std::move(shape)),
-        mapping_(surrogate, engine, inputs_.grid, shape_.grid) {
-    if (std::ssize(surrogate.parameters) != mapping_.parameters().size())
-      throw InputError("the model's parameters do not fit its operator.");
-    unfolded_ = mapping_.parameters().unfold(
-        to_tensor(surrogate.parameters).to(mapping_.options().device()));
-  }
+        mapping_(surrogate, engine, inputs_.grid, shape_.grid),
+        unfolded_(mapping_.parameters().unfold(
+            to_tensor(surrogate.parameters).to(mapping_.options().device()))) {}
 
-  void read(std::size_t sample, std::span<float> values) {
+  void read(std::size_t sample, std::size_t frame, std::span<float> values) {
     if (sample < first_ || sample >= first_ + count_) compute_from(sample);
-    std::ranges::copy(values_of(outputs_, tensors::extent(sample - first_)), values.begin());
+    std::copy_n(outputs_.const_data_ptr<float>() + shape_.offset(sample - first_, frame),
+                values.size(), values.begin());
   }
 
  private:
@@ -37,7 +34,7 @@ class Forecaster {
     mapping_.in_passes(count, 1, [&](const Mapping::Pass& pass) {
       const at::Tensor given = empty_fields(inputs_, pass.count, inputs_.frames);
       for (std::int64_t k = 0; k < pass.count; ++k)
-        inputs_.read(first + pass.first + k, values_of(given, k));
+        inputs_.read(first + pass.first + k, 0, values_of(given, k));
       outputs_.narrow(0, pass.first, pass.count)
           .copy_(mapping_(unfolded_, given.to(mapping_.options()), shape_.frames));
     });

@@ -71,6 +71,8 @@ Mapping::Mapping(const Surrogate& surrogate, const EngineOptions& engine, const 
       extent(surrogate.layout.frames_in) * input_mean_.size(0) + positions_.size(-1),
       extent(surrogate.is_trajectory ? 1 : surrogate.frames_out) * output_mean_.size(0)};
   network_ = make_network(surrogate.architecture, grid_, surrogate.grid, ends, kit_);
+  if (!surrogate.parameters.empty() && std::ssize(surrogate.parameters) != kit_.parameters.size())
+    throw InputError("the model's parameters do not fit its operator.");
   kit_.parameters.move_to(options_);
 }
 

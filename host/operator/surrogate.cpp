@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "host/base/error.hpp"
+#include "host/base/json_text.hpp"
 #include "host/model/description.hpp"
 #include "host/model/model_file.hpp"
 
@@ -64,13 +65,13 @@ void save_surrogate(const std::filesystem::path& file, const Surrogate& surrogat
                      {"input", surrogate.input},
                      {"output", surrogate.output},
                      {"plugins", surrogate.plugins}};
-  save_operator(file, json.dump(-1, ' ', false, Json::error_handler_t::replace),
-                surrogate.parameters, checkpoint);
+  save_operator(file, json_text(json), surrogate.parameters, checkpoint);
 }
 
 std::optional<Surrogate> load_surrogate(const std::filesystem::path& file) {
   std::optional<Surrogate> loaded;
   load_operator(file, [&](const std::string& description, std::vector<double> parameters) {
+    if (parameters.empty()) throw InputError("the operator has no parameters.");
     const Json json = Json::parse(description);
     const auto graph = std::make_shared<Graph>();
     loaded = {json.at("architecture"),

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
 #include "host/dataset/dataset.hpp"
 #include "tests/io/scratch.hpp"
 #include "tests/refusal.hpp"
@@ -16,11 +20,15 @@ inline Dataset dataset_of(const std::string& json, std::optional<double> memory 
   return read_dataset(block_of(json), Registry(), memory);
 }
 
+/// Also checks that a frame read by itself is the same.
 inline std::vector<float> values_of(const Samples& samples) {
   std::vector<float> values(samples.count * samples.sample_size());
   for (std::size_t k = 0; k < samples.count; ++k) {
-    samples.read(k, std::span(values).subspan(k * samples.sample_size(), samples.sample_size()));
+    samples.read(k, 0, std::span(values).subspan(k * samples.sample_size(), samples.sample_size()));
   }
+  std::vector<float> last(samples.frame_size());
+  samples.read(samples.count - 1, samples.frames - 1, last);
+  CHECK(std::equal(last.rbegin(), last.rend(), values.rbegin()));
   return values;
 }
 

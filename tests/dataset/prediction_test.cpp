@@ -81,7 +81,7 @@ TEST_CASE("faults: a prediction that fails leaves the old file") {
   const Scratch scratch;
   const Dataset dataset = dataset_of(R"({"file": "fno_darcy.mat"})");
   Samples failing = dataset.pairs.output;
-  failing.read = [](std::size_t sample, std::span<float>) {
+  failing.read = [](std::size_t sample, std::size_t, std::span<float>) {
     if (sample == 3) throw InputError("no good");
   };
   const auto file = scratch.write("out.h5", "old");

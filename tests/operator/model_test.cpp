@@ -23,7 +23,7 @@ double digest_of(const Surrogate& surrogate) {
       }};
   const Samples outputs = forecasts_of(surrogate, inputs, {});
   std::vector<float> values(outputs.sample_size());
-  outputs.read(0, values);
+  outputs.read(0, 0, values);
   double digest = 0;
   for (std::size_t n = 0; n < values.size(); ++n)
     digest += values[n] * std::cos(0.3 * static_cast<double>(n));
