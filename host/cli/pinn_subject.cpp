@@ -7,7 +7,6 @@
 #include "host/cli/understood.hpp"
 #include "host/model/model_file.hpp"
 #include "host/pinn/predictor.hpp"
-#include "host/problem/diagnosis.hpp"
 
 namespace scvhost {
 namespace {
@@ -79,10 +78,7 @@ class PinnSubject final : public Subject {
     }
     for (const auto& [name, relative_l2, mse, max] : score(model, solver_.reference()))
       result.errors.push_back({name, relative_l2, mse, max});
-    for (const std::string& field : floating_fields(solver_.problem())) {
-      result.notes.push_back(
-          fmt::format("{} is fixed only up to a constant: no term holds its value.", field));
-    }
+    result.notes = notes_on(solver_.problem());
   }
 
   void write_vtk(const std::filesystem::path& folder) const override {

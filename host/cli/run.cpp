@@ -11,6 +11,7 @@
 #include "host/io/atomic_file.hpp"
 #include "host/model/model_file.hpp"
 #include "host/ranks/ranks.hpp"
+#include "host/report/comparison.hpp"
 #include "host/train/training.hpp"
 
 namespace scvhost {
@@ -91,7 +92,7 @@ class Run {
   }
 
   FinishedRun complete(double checkpoint_seconds) {
-    if (folder_.holds_finished_run()) {
+    if (is_finished(folder_.path())) {
       if (const auto reason = training_.reason_to_stop()) {
         spdlog::info("this run is already finished, and is left as it is");
         const RunResult result = result_of(*subject_, *reason);

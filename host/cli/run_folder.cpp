@@ -12,7 +12,6 @@
 
 #include "host/base/error.hpp"
 #include "host/io/atomic_file.hpp"
-#include "host/report/comparison.hpp"
 
 namespace scvhost {
 namespace {
@@ -113,8 +112,6 @@ void RunFolder::claim(bool may_hold_checkpoint) {
   remove_half_written(path_);
   close(std::exchange(lock_, lock));
 }
-
-bool RunFolder::holds_finished_run() const { return is_finished(path_); }
 
 void RunFolder::set_aside(const fs::path& subfolder, const std::string& manifest) const {
   make_folder(subfolder);

@@ -29,8 +29,6 @@ class RunFolder {
   const std::filesystem::path& path() const { return path_; }
   std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
 
-  bool holds_finished_run() const;
-
   /// Copies a finished run into a subfolder, with `manifest` for its manifest.json, and leaves an
   /// unfinished one here.
   void set_aside(const std::filesystem::path& subfolder, const std::string& manifest) const;

@@ -182,6 +182,13 @@ std::string data_section(const Problem& problem) {
 
 }  // namespace
 
+Names notes_on(const Problem& problem) {
+  Names notes = floating_fields(problem);
+  for (std::string& note : notes)
+    note += " is fixed only up to a constant: no term holds its value.";
+  return notes;
+}
+
 std::string problem_as_understood(const Solver& solver) {
   const Problem& problem = solver.problem();
   const Solver::View view = solver.view();
@@ -197,8 +204,7 @@ std::string problem_as_understood(const Solver& solver) {
                       window.name, window.min, window.max);
     }
   }
-  for (const std::string& field : floating_fields(problem))
-    text += fmt::format("{} is fixed only up to a constant: no term holds its value.\n\n", field);
+  for (const std::string& note : notes_on(problem)) text += note + "\n\n";
   text.pop_back();
   return text;
 }

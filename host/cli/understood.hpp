@@ -10,4 +10,7 @@ namespace scvhost {
 /// place and points, each face's conditions, and the ranges of the data.
 std::string problem_as_understood(const Solver& solver);
 
+/// Sentences on what the problem leaves open.
+Names notes_on(const Problem& problem);
+
 }  // namespace scvhost

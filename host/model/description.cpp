@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "host/base/error.hpp"
+#include "host/base/json_text.hpp"
 #include "host/expr/calculus.hpp"
 #include "host/expr/callable.hpp"
 
@@ -275,7 +276,7 @@ std::string describe_model(const Model& model) {
                {"constants", model.constants},
                {"plugins", model.plugins}};
   for (const Window& window : model.windows) json["windows"].push_back(window_json(window));
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return json_text(json);
 }
 
 std::string describe_activation(const Activation& activation) {

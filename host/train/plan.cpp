@@ -10,15 +10,15 @@
 namespace scvhost {
 namespace {
 
-const Names method_names = {"adam", "lbfgs", "ssbroyden", "lm", "soap"};
+/// In the order of Method. Only operators have the one after these.
+const Names method_names = {"adam", "lbfgs", "ssbroyden", "lm"};
 constexpr std::size_t max_steps = 1'000'000'000;
 
 /// Steps between checks and between draws, by method: about the same amount of work each.
 constexpr std::array<std::size_t, 4> usual_interval = {500, 500, 250, 10};
 
 Stage read_stage(const Entry& entry, const Resampling& resampling) {
-  const std::size_t method = entry.block()["type"].choice(
-      "optimizer", {method_names.begin(), method_names.begin() + usual_interval.size()});
+  const std::size_t method = entry.block()["type"].choice("optimizer", method_names);
   Stage stage{static_cast<Method>(method)};
   Names keys = {"type", "steps", "resample"};
   if (stage.method == Method::adam) keys.insert(keys.end(), {"lr", "final_lr"});
@@ -64,7 +64,10 @@ std::uint64_t read_seed(const Entry& manifest) {
   return manifest["seed"].or_number(0).count(0, std::size_t{1} << 53);
 }
 
-std::string_view name_of(Method method) { return method_names[static_cast<std::size_t>(method)]; }
+std::string_view name_of(Method method) {
+  if (method == Method::soap) return "soap";
+  return method_names[static_cast<std::size_t>(method)];
+}
 
 std::string_view name_of(StopReason reason) {
   constexpr std::array names = {"completed",  "converged",  "stalled",       "steps",
