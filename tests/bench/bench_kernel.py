@@ -31,26 +31,29 @@ class Equation:
     """Residuals read as formulas and as Python alike. Suffixes keep the coordinates in order."""
 
     residuals: list[str]
+    summed: dict[str, float]  # Derivatives that appear only in this sum; the first counts once
     coordinates: str = "xt"
     rows: str = "u"
     outputs: int = 1
     plugin: dict[str, Any] | None = None  # What scvhost is given instead
 
 
-BURGERS = Equation(["u_t + u*u_x - 0.05*u_xx"])
-BIHARMONIC = Equation(["u_xxxx + 2*u_xxyy + u_yyyy - 1"], "xy")
+BURGERS = Equation(["u_t + u*u_x - 0.05*u_xx"], {"t": 1, "xx": -0.05})
+BIHARMONIC = Equation(["u_xxxx + 2*u_xxyy + u_yyyy - 1"], {"xxxx": 1, "xxyy": 2, "yyyy": 1}, "xy")
 NAVIER_STOKES = Equation(
     [
         f"{f}_t + u*{f}_x + v*{f}_y + w*{f}_z + p_{k} - 0.05*({f}_xx + {f}_yy + {f}_zz)"
         for f, k in zip("uvw", "xyz", strict=True)
     ]
     + ["u_x + v_y + w_z"],
+    {"t": 1, "xx": -0.05, "yy": -0.05, "zz": -0.05},
     "xyzt",
     "uvwp",
     4,
 )
 SCHRODINGER = Equation(
     ["-v_t + 0.5*u_xx + (u*u + v*v)*u", "u_t + 0.5*v_xx + (u*u + v*v)*v"],
+    summed={},
     rows="uv",
     plugin={"type": "schrodinger"},
 )
@@ -144,6 +147,7 @@ def time_rival(rival: str, rows: list[Row], folder: Path) -> None:
     cases = []
     for row in rows:
         case = asdict(row.equation) | {"file": str(folder / f"{row.label}.bin")}
+        case["summed"] = list(row.equation.summed.items())
         del case["plugin"]
         keys = ["name", "precision", "hidden", "activation", "points"]
         cases.append(case | {key: getattr(row, key) for key in keys})
@@ -157,11 +161,12 @@ def time_rival(rival: str, rows: list[Row], folder: Path) -> None:
 
 
 def gigaflops(row: Row) -> float:
-    """Of Burgers' four channels. A complex product is four real ones, done forward, backward and
-    for the weights' gradient. The first layer has real inputs, which need no backward product."""
+    """Of the three channels that Burgers' equation takes. A complex product counts as four real
+    ones, done forward, backward and for the weights' gradient. The first layer has real inputs,
+    which need no backward product."""
     weights = sum(n * m for n, m in itertools.pairwise([*row.hidden, 1]))
     products = 3 * 4 * weights + 2 * 2 * 2 * row.hidden[0]
-    return 2e-9 * 4 * products * row.points / row.seconds
+    return 2e-9 * 3 * products * row.points / row.seconds
 
 
 def print_table(rows: list[Row]) -> None:

@@ -18,6 +18,7 @@ from processes import (
     result_of,
     train,
     versions,
+    write_json,
 )
 
 PROBLEMS = ["burgers", "helmholtz", "kovasznay"]
@@ -50,7 +51,7 @@ def lead(ours: History, peers: list[History], error: float, limit: float) -> str
     return f"{min(times) / own:.1f}x" if times else f"> {limit / own:.1f}x"
 
 
-def race(problem: str, peers: list[str], seconds: float, keep: Path | None) -> None:
+def race(problem: str, peers: list[str], seconds: float, keep: Path | None) -> dict[str, History]:
     print_row(f"\n{problem:<26}", [*(f"{error:.0e}" for error in ERRORS), "least"])
     with tempfile.TemporaryDirectory() as name:
         out = Path(name) / "run"
@@ -59,15 +60,17 @@ def race(problem: str, peers: list[str], seconds: float, keep: Path | None) -> N
         ours, result = history_of(out, "error.u"), result_of(out)
     remark = f"  {process.seconds - result['seconds']:.1f} s not counted; the model kept has"
     print_history("scvhost", ours, f"{remark} {result['errors']['u']['relative_l2']:.1e}")
-    histories = []
+    histories = {}
     for name in peers:
         measure = functools.partial(train_peer, name, problem, seconds)
         found, earlier = kept(keep, f"{problem}, {name}, {seconds:g} s", measure)
         remark = f"  {found['warm_up']:.1f} s not counted{earlier}"
         print_history(f"{name}, {found['recipe']}", found["history"], remark)
-        histories.append(found["history"])
+        histories[name] = found["history"]
     if peers:
-        print_row("the best peer over scvhost", [lead(ours, histories, e, seconds) for e in ERRORS])
+        leads = [lead(ours, list(histories.values()), error, seconds) for error in ERRORS]
+        print_row("the best peer over scvhost", leads)
+    return {"scvhost": ours} | histories
 
 
 def main() -> None:
@@ -75,14 +78,18 @@ def main() -> None:
     parser.add_argument("problems", nargs="*", choices=PROBLEMS, help="by default all")
     parser.add_argument("--seconds", type=float, default=100, help="the most that each trains")
     parser.add_argument("--keep", type=Path, help=KEEP_HELP)
+    parser.add_argument("--picture", type=Path, help="an SVG file to draw the errors in")
     parser.add_argument("--alone", action="store_true", help="without the peers")
     arguments = parser.parse_args()
     peers = [] if arguments.alone else PEERS
     beside = f", beside {versions('deepxde', 'torch', 'jinns', 'jax')}" if peers else ""
     print(f"Seconds to each relative L2 error of u, in float64 on {CORES} cores{beside}.")
     print("Set-up and compilation are not counted. Ours is scored on the sample of history.csv.")
-    for problem in arguments.problems or PROBLEMS:
-        race(problem, peers, arguments.seconds, arguments.keep)
+    problems = arguments.problems or PROBLEMS
+    races = {name: race(name, peers, arguments.seconds, arguments.keep) for name in problems}
+    if arguments.picture:
+        with tempfile.TemporaryDirectory() as name:
+            peer("draw_race.py", write_json(Path(name) / "races.json", races), arguments.picture)
 
 
 if __name__ == "__main__":

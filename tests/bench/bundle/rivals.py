@@ -43,6 +43,7 @@ class Case:
     rows: str = "u"  # Names for the last layer's real parts, and then for its imaginary ones
     outputs: int = 1
     residuals: tuple[str, ...] = ("u_t + u*u_x - 0.05*u_xx",)
+    summed: tuple[tuple[str, float], ...] = (("t", 1), ("xx", -0.05))  # Read only in this sum
     file: str = ""  # What `scvbench probe evaluate` wrote; without it, everything is random
 
     @property
@@ -207,6 +208,9 @@ def in_jax(case: Case, layers: Layers, device: str) -> Iterator[tuple[str, Evalu
 
         return case.squares(read)
 
+    shares = dict(case.summed)  # One channel carries their sum, under the first one's name
+    blended = list(shares)[1:]
+
     def activated(z: Jet) -> Jet:
         """D^(α+k) f = Σ over the parts p of z, and β <= α, of binom(α, β) D^β f_p D^(α+k-β) z_p."""
         parts = {along: parts_of(value, case) for along, value in z.items()}
@@ -228,20 +232,24 @@ def in_jax(case: Case, layers: Layers, device: str) -> Iterator[tuple[str, Evalu
                 * jnp.tile(parts[b + along[-1]][p], count)
                 for (a, b), times in splits(along[:-1]).items()
                 for p in range(count)
+                if b + along[-1] not in blended
             )
 
         one = np.ones((), case.precision)
-        return {along: derivative((), along) for along in z}
+        found = {along: derivative((), along) for along in z}
+        for along in blended:
+            found[next(iter(shares))] += shares[along] * derivative((), along)
+        return found
 
     def stacked_channels(layers: Layers, points: Array) -> Array:
-        channels = sorted({a for along in wanted for a, _ in splits(along)})
+        channels = sorted({a for along in wanted for a, _ in splits(along)} - set(blended))
         (first, bias), *others = real_layers(layers, jnp)
         z = dict.fromkeys(channels, jnp.zeros_like(bias))
         z |= {k: axes[k] @ first for k in channels if len(k) == 1} | {"": points @ first + bias}
         for matrix, bias in others:
             z = dict(zip(channels, jnp.stack(list(activated(z).values())) @ matrix, strict=True))
             z[""] += bias
-        return case.squares(lambda row, along: z[along][:, row])
+        return case.squares(lambda row, along: 0 if along in blended else z[along][:, row])
 
     def whole(loss: Any) -> Evaluate:
         return functools.partial(jax.jit(jax.value_and_grad(loss)), jax.device_put(layers))
