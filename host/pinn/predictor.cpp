@@ -4,6 +4,7 @@
 
 #include "host/base/error.hpp"
 #include "host/expr/parser.hpp"
+#include "host/problem/reading.hpp"
 
 namespace scvhost {
 namespace {
@@ -16,9 +17,8 @@ std::vector<Value> parsed(const std::vector<NamedFormula>& formulas, const Quant
   for (const NamedFormula& formula : formulas) {
     values.push_back(at_place(formula.name, [&] {
       const Value value = parse_formula(formula.formula, scope);
-      if (!symbols_in(Exprs{value.re, value.im}, SymbolKind::normal).empty()) {
+      if (uses_normal(value))
         throw InputError("dn and normal exist on faces only. Use a derivative such as u_x.");
-      }
       return value;
     }));
   }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "host/model/model.hpp"
 #include "host/pinn/evaluator.hpp"
 

@@ -3,15 +3,9 @@
 #include <algorithm>
 
 #include "host/expr/calculus.hpp"
-#include "host/problem/reading.hpp"
 
 namespace scvhost {
 namespace {
-
-bool holds_at_one_time(const Term& term, std::size_t time) {
-  return std::ranges::any_of(term.locus.patches,
-                             [&](const Patch& patch) { return patch.fixed.contains(time); });
-}
 
 /// `initial` lends its name and its block, so that the run's records keep the same terms.
 Term handover_term(const Problem& problem, const Term& initial, std::size_t region,
@@ -68,12 +62,11 @@ Problem within(const Problem& problem, Range times,
   part.domain.coordinates[time].min = times.min;
   part.domain.coordinates[time].max = times.max;
   if (earlier) {
-    const auto is_initial = [&](const Term& term) { return holds_at_one_time(term, time); };
-    for (Term& term : part.terms) {
-      std::erase_if(term.locus.patches,
-                    [&](const Patch& patch) { return patch.fixed.contains(time); });
-    }
-    const Term& initial = *std::ranges::find_if(problem.terms, is_initial);
+    const auto is_initial = [&](const Patch& patch) { return patch.fixed.contains(time); };
+    for (Term& term : part.terms) std::erase_if(term.locus.patches, is_initial);
+    const Term& initial = *std::ranges::find_if(problem.terms, [&](const Term& term) {
+      return std::ranges::any_of(term.locus.patches, is_initial);
+    });
     for (std::size_t region = 0; region < part.regions.size(); ++region) {
       part.terms.push_back(handover_term(part, initial, region, earlier));
     }

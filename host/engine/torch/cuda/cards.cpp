@@ -1,7 +1,6 @@
 // Every call into the CUDA runtime. None goes to the driver's own library, so that the program
 // still starts on a machine without one.
 #include "host/engine/torch/cards.hpp"
-#include "host/base/cache.hpp"
 
 #include <ATen/cuda/CUDAContextLight.h>
 #include <ATen/cuda/CUDAGraph.h>
@@ -13,6 +12,7 @@
 #include <map>
 #include <mutex>
 
+#include "host/base/cache.hpp"
 #include "host/engine/device.hpp"
 #include "host/engine/torch/cuda/compiler.hpp"
 #include "host/engine/torch/kernel.hpp"
