@@ -8,7 +8,6 @@ namespace {
 
 using doctest::Contains;
 
-const Names endless{R"(train={"type": "adam", "steps": 1e9})"};
 const std::string fill = "head -c 8M /dev/zero >>disk/filler 2>&-";
 const std::string keep_filling = "while :; do " + fill + "; sleep 0.01; done";
 const std::string protect = "until mount -o remount,ro disk; do :; done";  // Not with a file open
@@ -35,7 +34,7 @@ struct Disk : Project {
 
   /// Trains on the disk until `script` has made a checkpoint fail, and then interrupts.
   Exit train_through(const std::string& script, const std::string& temporary) const {
-    Names words = command(wave, "disk/out", endless, {"--checkpoint-every", "0"});
+    Names words = command(wave, "disk/out", endless, every_step);
     words.insert(words.begin(), {"env", "TMPDIR=" + temporary});
     Process training(folder, inside(words));
     training.await("adam step");
@@ -48,7 +47,7 @@ struct Disk : Project {
   void check_resumes(const std::string& out, std::size_t steps) const {
     const Names settings{endless[0], fmt::format("stop.steps={}", steps)};
     if (!exists(folder / "whole")) run(wave, "whole", settings);
-    CHECK(attempt(wave, out, settings, {"--resume"}).log == Contains("resuming"));
+    CHECK(attempt(wave, out, settings, resume).log == Contains("resuming"));
     CHECK(weights(out) == weights("whole"));
   }
 
@@ -90,7 +89,6 @@ TEST_CASE_FIXTURE(Disk, "with no room anywhere, the last checkpoint stays") {
 TEST_CASE_FIXTURE(Disk, "a full or read-only disk stops a run at once, and keeps an older file") {
   if (!is_there()) return;
   run(wave, "done");
-  const std::string program = command(wave, "", {})[0];
   REQUIRE(shell("mkdir disk/empty; echo old >disk/u.csv").status == 0);
   for (const auto& [script, cause] :
        {std::pair(fill, "No space left on device"), {protect, "Read-only file system"}}) {
@@ -101,8 +99,8 @@ TEST_CASE_FIXTURE(Disk, "a full or read-only disk stops a run at once, and keeps
       CHECK(exit.log == Contains(cause));
       CHECK(exit.log != Contains("training on"));
     }
-    const Exit exit =
-        finish({program, "predict", "done", write("x.csv", "x\n1\n"), "--out", "disk/u.csv"});
+    const Exit exit = finish(
+        {scvhost_program, "predict", "done", write("x.csv", "x\n1\n"), "--out", "disk/u.csv"});
     CHECK(exit.status == 2);
     CHECK(exit.log == Contains(cause));
     CHECK(shell("cat disk/u.csv").out == "old\n");

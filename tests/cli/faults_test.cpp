@@ -12,9 +12,6 @@ namespace {
 
 using doctest::Contains;
 
-const Names endless{R"(train={"type": "adam", "steps": 1e9})"};
-const Names every_step{"--checkpoint-every", "0"};
-
 std::set<std::string> files_in(const std::filesystem::path& folder) {
   std::set<std::string> names;
   for (const auto& file : std::filesystem::directory_iterator(folder))
@@ -41,7 +38,7 @@ TEST_CASE_FIXTURE(Project, "faults: SIGKILL at random moments, each followed by 
       process.signal(SIGKILL);
       CHECK(process.wait().status != 2);
     }
-    run(wave, out, settings, {"--resume"});
+    run(wave, out, settings, resume);
     CHECK(weights(out) == weights("whole"));
     CHECK(files_in(folder / out) == files_in(folder / "whole"));
   }
@@ -91,8 +88,8 @@ TEST_CASE_FIXTURE(Project, "faults: results that their folder cannot take go to 
   CHECK(exit.status == 130);
   const std::string rescued = rescue_folder(exit);
   const std::size_t steps = steps_of(result(rescued)) + 1;
-  CHECK(steps_of(run(wave, rescued, {endless[0], fmt::format("stop.steps={}", steps)},
-                     {"--resume"})) == steps);
+  CHECK(steps_of(run(wave, rescued, {endless[0], fmt::format("stop.steps={}", steps)}, resume)) ==
+        steps);
 
   const Exit refused = attempt(wave, "out/inner", {});
   CHECK(refused.status == 2);
@@ -118,10 +115,9 @@ TEST_CASE_FIXTURE(Project, "faults: a closed pipe costs no result, and ends a pr
                  {"bash", "-c", R"(exec 3> >(:); wait $!; exec "$@" >&3 2>&3)", "-"});
     return Process(folder, words).wait().status;
   };
-  const Names training = command(wave, "out", {});
-  CHECK(into_closed_pipe(training) <= 1);
+  CHECK(into_closed_pipe(command(wave, "out", {})) <= 1);
   CHECK(steps_of(result("out")) == 60);
-  CHECK(into_closed_pipe({training[0], "predict", "out", write("x.csv", "x\n1\n")}) == 2);
+  CHECK(into_closed_pipe({scvhost_program, "predict", "out", write("x.csv", "x\n1\n")}) == 2);
 }
 
 }  // namespace

@@ -126,11 +126,7 @@ TEST_CASE_FIXTURE(Project,
   CHECK(is_met(hole, "conditions.1.values.u=-4*(x*exact_x + y*exact_y)"));
   CHECK(!is_met(hole, "conditions.1.values.u=4*(x*exact_x + y*exact_y)"));
 
-  const std::string layers = write("layers.json", R"j({"domain": {"x": [-1, 1]}, "define": {"k": 1},
-    "regions": [{"name": "right", "type": "box", "min": [0], "max": [1], "define": {"k": 4}}],
-    "equation": {"type": "poisson", "conductivity": "k"},
-    "conditions": [{"type": "dirichlet", "values": {"u": "x/k"}},
-                   {"type": "interface", "on": "right", "continuous": ["u", "k*dn(u)"]}]})j");
+  const std::string layers = write("layers.json", layered);
   CHECK(is_met(layers, "reference.values.u=x/k"));
   CHECK(is_met(layers, "reference.values.u=where(x < 0, x, x/4)"));
   CHECK(!is_met(layers, "reference.values.u=x"));

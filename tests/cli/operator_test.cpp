@@ -8,8 +8,6 @@ namespace {
 
 using doctest::Contains;
 
-const Names resume{"--resume"};
-
 struct Operators : Project {
   Column array(const std::string& file, std::string_view name) const {
     const Arrays arrays = hdf5_arrays(folder / file);
@@ -19,10 +17,9 @@ struct Operators : Project {
   /// The mean relative error of `predict` on the last `count` of 60 samples.
   double error_of_predictions(const std::string& out, const Names& settings,
                               std::size_t count) const {
-    Names words{"generate", "m.json", "--out", "data.h5"};
-    for (const std::string& setting : settings) words.insert(words.end(), {"--set", setting});
     std::filesystem::remove(folder / "data.h5");
-    REQUIRE(scvhost(words).status == 0);
+    REQUIRE(scvhost(with_settings({"generate", "m.json", "--out", "data.h5"}, settings)).status ==
+            0);
     const Exit exit = scvhost({"predict", out, "data.h5", "--out", "answers.h5"});
     REQUIRE_MESSAGE(exit.status == 0, exit.log);
     const Column truth = array("data.h5", "output");
@@ -171,13 +168,11 @@ TEST_CASE_FIXTURE(Operators, "every shipped operator manifest runs, on a few sma
        std::filesystem::recursive_directory_iterator(SCV_SOURCE_DIR "/manifests")) {
     if (entry.path().extension() != ".json" || !read_manifest(entry.path())["dataset"]) continue;
     const std::string out = std::to_string(++count);
-    Names arguments{"run", entry.path(), "--out", out};
     const bool is_line = read_manifest(entry.path())["dataset"]["type"].text() == "burgers";
-    for (const char* setting :
-         {"device=cpu", "dataset.samples=4", "dataset.split=[2, 1, 1]", "dataset.tests={}",
-          "stop.steps=1", is_line ? "dataset.resolution=256" : "dataset.resolution=16"})
-      arguments.insert(arguments.end(), {"--set", setting});
-    const Exit exit = scvhost(arguments);
+    const Exit exit = scvhost(with_settings(
+        {"run", entry.path(), "--out", out},
+        {"device=cpu", "dataset.samples=4", "dataset.split=[2, 1, 1]", "dataset.tests={}",
+         "stop.steps=1", is_line ? "dataset.resolution=256" : "dataset.resolution=16"}));
     REQUIRE_MESSAGE(exit.status <= 1, entry.path().string(), exit.log);
     CHECK(error_of(result(out), "test") > 0);
   }

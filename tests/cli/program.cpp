@@ -13,11 +13,6 @@
 #include "host/model/model_file.hpp"
 
 namespace scvhost {
-namespace {
-
-constexpr const char* program = SCV_BUILD_DIR "/bin/scvhost";
-
-}  // namespace
 
 const std::string wave = R"j({"domain": {"x": [0, 2]},
   "equation": {"type": "poisson", "source": "4*sin(2*x)"},
@@ -36,6 +31,12 @@ const std::string heat = R"j({"domain": {"x": [0, "2*pi"], "t": [0, 1]},
   "reference": {"values": {"u": "exp(-t)*sin(x)"}},
   "network": {"hidden": [4, 4]}, "sampling": {"points": 200},
   "train": [{"type": "lm", "steps": 60}]})j";
+
+const std::string layered = R"j({"domain": {"x": [-1, 1]}, "define": {"k": 1},
+  "regions": [{"name": "right", "type": "box", "min": [0], "max": [1], "define": {"k": 4}}],
+  "equation": {"type": "poisson", "conductivity": "k"},
+  "conditions": [{"type": "dirichlet", "values": {"u": "x/k"}},
+                 {"type": "interface", "on": "right", "continuous": ["u", "k*dn(u)"]}]})j";
 
 Process::Process(const std::filesystem::path& folder, const Names& command)
     : out_(memfd_create("out", MFD_CLOEXEC)) {
@@ -95,18 +96,23 @@ Exit Process::wait() {
           log_.c_str()};
 }
 
+Names with_settings(Names words, const Names& settings) {
+  for (const std::string& setting : settings) words.insert(words.end(), {"--set", setting});
+  return words;
+}
+
 Names Project::command(const std::string& manifest, const std::string& out, const Names& settings,
                        const Names& options) const {
   if (bytes_of(folder / "m.json") != manifest) write("m.json", manifest);
-  Names words{program, "run", "m.json", "--set", "threads=1", "--set", "device=cpu"};
+  Names words{scvhost_program, "run", "m.json", "--set", "threads=1", "--set", "device=cpu"};
   if (!out.empty()) words.insert(words.end(), {"--out", out});
-  for (const std::string& setting : settings) words.insert(words.end(), {"--set", setting});
+  words = with_settings(std::move(words), settings);
   words.insert(words.end(), options.begin(), options.end());
   return words;
 }
 
 Exit Project::scvhost(Names arguments) const {
-  arguments.insert(arguments.begin(), program);
+  arguments.insert(arguments.begin(), scvhost_program);
   return Process(folder, arguments).wait();
 }
 

@@ -8,6 +8,8 @@
 
 namespace scvhost {
 
+constexpr const char* scvhost_program = SCV_BUILD_DIR "/bin/scvhost";
+
 struct Exit {
   int status;  ///< As a shell gives it: 128 plus the signal, if one ended the process
   doctest::String out, log;
@@ -43,8 +45,17 @@ extern const std::string wave;
 /// u = exp(-t) sin(x).
 extern const std::string heat;
 
+/// Two conductivities k, which meet at x = 0. Its solution is u = x/k.
+extern const std::string layered;
+
 /// An operator on 60 samples of 13 x 13 points.
 extern const std::string darcy;
+
+inline const Names endless{R"(train={"type": "adam", "steps": 1e9})"};
+inline const Names resume{"--resume"}, every_step{"--checkpoint-every", "0"};
+
+/// `words`, and then each of `settings` after a --set.
+Names with_settings(Names words, const Names& settings);
 
 struct Project : Scratch {
   /// Generated data sets are cached in the folder too.

@@ -8,8 +8,6 @@ namespace {
 
 using doctest::Contains;
 
-const Names resume{"--resume"};
-
 struct Resumed : Project {
   /// Stops at each of `pauses` in turn, and requires the bits of a run straight to the last.
   Entry check_pauses(const std::string& manifest, Names settings, const std::vector<int>& pauses) {
@@ -66,15 +64,15 @@ TEST_CASE_FIXTURE(Resumed, "a resumed run gives the same bits across windows of 
 }
 
 TEST_CASE_FIXTURE(Project, "an interrupted run exits with 130, and resumes to the same bits") {
-  const std::string endless = R"(train={"type": "adam", "steps": 1e9, "resample": 7})";
+  const std::string redrawing = R"(train={"type": "adam", "steps": 1e9, "resample": 7})";
   for (const int signal : {SIGINT, SIGTERM}) {
-    Process process(folder, command(wave, "", {endless}, resume));
+    Process process(folder, command(wave, "", {redrawing}, resume));
     process.await("adam step");
     process.signal(signal);
     CHECK(process.wait().status == 130);
     CHECK(result("runs/m-1")["status"].text() == "interrupted");
   }
-  const Names settings{endless, fmt::format("stop.steps={}", steps_of(result("runs/m-1")) + 10)};
+  const Names settings{redrawing, fmt::format("stop.steps={}", steps_of(result("runs/m-1")) + 10)};
   run(wave, "runs/m-1", settings, resume);
   run(wave, "whole", settings);
   CHECK(weights("runs/m-1") == weights("whole"));
@@ -98,7 +96,7 @@ TEST_CASE_FIXTURE(Project, "--resume says which setting, data file or plugin has
   // A copy of the installation, which is the same until one of its plugins is not.
   create_directories(folder / "bin");
   create_directories(folder / "lib/scvhost");
-  copy_file(SCV_BUILD_DIR "/bin/scvhost", folder / "bin/scvhost");
+  copy_file(scvhost_program, folder / "bin/scvhost");
   copy(SCV_BUILD_DIR "/lib/scvhost/plugins", folder / "lib/scvhost/plugins");
   const Names moved{folder / "bin/scvhost", "run", "out/manifest.json", "--out", "out", "--resume"};
   CHECK(Process(folder, moved).wait().log == Contains("already finished"));

@@ -17,7 +17,7 @@ Names shortened(const std::filesystem::path& file) {
       ++k;
     }
   }
-  if (read_manifest(file)["windows"]) settings.emplace_back("windows=1");
+  if (manifest["windows"]) settings.emplace_back("windows=1");
   return settings;
 }
 
@@ -31,10 +31,7 @@ TEST_CASE_FIXTURE(Project, "every shipped manifest runs for a few steps, and is 
       if (file.extension() != ".json" || !read_manifest(file)["domain"]) continue;
       INFO(file.string());
       const std::string out = std::to_string(++count);
-      Names arguments{"run", file, "--out", out};
-      for (const std::string& setting : shortened(file))
-        arguments.insert(arguments.end(), {"--set", setting});
-      const Exit exit = scvhost(arguments);
+      const Exit exit = scvhost(with_settings({"run", file, "--out", out}, shortened(file)));
       REQUIRE_MESSAGE(exit.status <= 1, exit.log);
       CHECK(steps_of(result(out)) > 0);
       CHECK(error_of(result(out), result(out)["errors"].keys().at(0)) > 0);

@@ -119,14 +119,9 @@ TEST_CASE_FIXTURE(Project, "an ansatz holds exactly, and regions meet at their i
   CHECK(error_of(found, "u") < loose);
   CHECK(predict("ansatz", "x\n0\n", {"u"})[0][0] == 0);
 
-  const std::string layers = R"j({"domain": {"x": [-1, 1]}, "define": {"k": 1},
-    "regions": [{"name": "right", "type": "box", "min": [0], "max": [1], "define": {"k": 4}}],
-    "equation": {"type": "poisson", "conductivity": "k"},
-    "conditions": [{"type": "dirichlet", "values": {"u": "x/k"}},
-                   {"type": "interface", "on": "right", "continuous": ["u", "k*dn(u)"]}],
-    "reference": {"values": {"u": "x/k"}},
-    "network": {"hidden": [3]}, "sampling": {"points": 32}, "train": {"type": "lm", "steps": 40}})j";
-  CHECK(error_of(run(layers, "layers"), "u") < loose);
+  const Names settings{"reference.values.u=x/k", "network.hidden=[3]", "sampling.points=32",
+                       R"(train={"type": "lm", "steps": 40})"};
+  CHECK(error_of(run(layered, "layers", settings), "u") < loose);
 }
 
 TEST_CASE_FIXTURE(Project, "a complex field is solved by a complex or a real network") {

@@ -5,8 +5,6 @@ namespace {
 
 using doctest::Contains;
 
-constexpr const char* scvhost_program = SCV_BUILD_DIR "/bin/scvhost";
-
 std::size_t occurrences(const doctest::String& whole, std::string_view part) {
   const std::string_view text = whole.c_str();
   std::size_t count = 0;
@@ -71,9 +69,9 @@ TEST_CASE_FIXTURE(Job, "a run on two ranks, resumed on three, matches a run on o
                  "sampling.adaptive=rad"};
   const Entry alone = run(heat, "one", settings);
 
-  const Names to_the_end = command(heat, "many", settings, {"--resume"});
+  const Names to_the_end = command(heat, "many", settings, resume);
   settings.emplace_back("stop.steps=8");
-  const Exit paused = launch({2, command(heat, "many", settings, {"--checkpoint-every", "0"})});
+  const Exit paused = launch({2, command(heat, "many", settings, every_step)});
   REQUIRE_MESSAGE(paused.status <= 1, paused.log);
   CHECK(occurrences(paused.log, "training on cpu, with 2 ranks") == 1);
   CHECK(occurrences(paused.out, "Results are in") == 1);
@@ -90,8 +88,7 @@ TEST_CASE_FIXTURE(Job, "a run on two ranks, resumed on three, matches a run on o
 }
 
 TEST_CASE_FIXTURE(Job, "all ranks stop by the clock of rank 0") {
-  const std::string endless = R"(train={"type": "adam", "steps": 1e9})";
-  const Exit exit = launch({2, command(wave, "out", {endless, "stop.seconds=0.1"})});
+  const Exit exit = launch({2, command(wave, "out", {endless[0], "stop.seconds=0.1"})});
   REQUIRE_MESSAGE(exit.status <= 1, exit.log);
   CHECK(result("out")["stop_reason"].text() == "seconds");
 }
