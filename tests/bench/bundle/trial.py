@@ -92,7 +92,7 @@ class Trial:
     def kernel(self) -> list[str]:
         options = ["--device", self.device]
         options += ["--all", "--repeats", "21"] if self.device == "cuda" else ["--repeats", "1"]
-        states = {"kernel": self.run("kernel", BUNDLE / "bin/scvbench", "kernel", *options)}
+        states = {"kernel": self.run("kernel", BUNDLE / "bin/scvbench", "engines", *options)}
         for rival in ["torch", "jax"]:
             states[rival] = "not installed"
             if importlib.util.find_spec(rival):
