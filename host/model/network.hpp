@@ -1,6 +1,6 @@
 // The networks: where their parameters lie in the flat vector, and how they start.
 //
-// Engines see real layers only. A complex layer of m neurons has 2m real rows, first the real
+// Layers are laid out as real ones. A complex layer of m neurons has 2m real rows, first the real
 // parts and then the imaginary ones, and its weights A + iB act as the matrix [A -B; B A].
 #pragma once
 

@@ -55,10 +55,9 @@ double rows_of_a_pass(const Program& program, const TermProgram& term) {
   return rows;
 }
 
-double bytes_for_network(const Settings& settings, const Program& program,
-                         std::span<const std::size_t> counts) {
-  // Each engine has three numbers for a complex weight, twice over. Training keeps snapshots.
-  const double copies = (3 * engines + 12) * times(program.layout.size, sizeof(double));
+double bytes_for_network(const Settings& settings, const Program& program) {
+  // Each engine unfolds a complex layer, in both directions. Training keeps snapshots.
+  const double copies = (4 * engines + 12) * times(program.layout.size, sizeof(double));
   if (settings.engine.backend != Backend::simd) return copies;  // It sizes its chunks to fit
 
   const std::size_t vector = simd::choose_kernels<double>().lanes * sizeof(double);
@@ -66,17 +65,11 @@ double bytes_for_network(const Settings& settings, const Program& program,
   double rows = 0;
   for (const TermProgram& term : program.terms)
     rows = std::max(rows, rows_of_a_pass(program, term));
-  // For each parameter, a thread sums in one vector.
-  const double passes = times(threads, vector) *
-                        (rows * simd::tile_vectors + static_cast<double>(program.layout.size));
-  if (std::ranges::count(settings.stages, Method::lm, &Stage::method) == 0) return copies + passes;
-
-  // Levenberg-Marquardt holds J if that is small, and otherwise a block of it.
-  double whole = 0;
-  for (std::size_t t = 0; t < counts.size(); ++t)
-    whole += times(counts[t] * program.terms[t].residuals, program.layout.size * sizeof(double));
-  const double block = times(program.layout.size, 64 * std::max<std::size_t>(4, threads) * vector);
-  return copies + passes + std::max(block, whole <= simd::most_kept_bytes ? whole : 0);
+  // For each parameter, a thread sums in one vector. Levenberg-Marquardt adds a block of J.
+  const bool has_block = std::ranges::count(settings.stages, Method::lm, &Stage::method) > 0;
+  const std::size_t vectors = threads + (has_block ? 64 * std::max<std::size_t>(4, threads) : 0);
+  return copies + rows * times(threads, simd::tile_vectors * vector) +
+         times(program.layout.size, vectors * vector);
 }
 
 }  // namespace
@@ -84,7 +77,7 @@ double bytes_for_network(const Settings& settings, const Program& program,
 void refuse_large_footprint(const Problem& problem, const Settings& settings,
                             const Program& program, std::span<const std::size_t> counts) {
   const double points = bytes_for_points(problem, settings, program, counts);
-  const double network = bytes_for_network(settings, program, counts);
+  const double network = bytes_for_network(settings, program);
   const double memory = usable_memory();
   if (points + network < memory / 2) return;
   constexpr double gibibyte = 1 << 30;

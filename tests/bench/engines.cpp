@@ -89,8 +89,7 @@ void run(const Settings& settings) {
 void add_engines(CLI::App& app) {
   const auto settings = std::make_shared<Settings>();
   CLI::App* const command =
-      app.add_subcommand("engines", "Each engine's loss and gradient, beside nested autograd")
-          ->alias("kernel");
+      app.add_subcommand("engines", "Each engine's loss and gradient, beside nested autograd");
   command->add_flag("--all", settings->all, "Four networks instead of the first");
   command->add_option("--repeats", settings->repeats, "Timed runs, of which the median counts")
       ->check(CLI::Range(1, 10'000))

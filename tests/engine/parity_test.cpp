@@ -157,6 +157,20 @@ TEST_CASE("more rows than one chunk, and more parameters than one panel") {
   }
 }
 
+TEST_CASE("a Jacobian that is too large to keep gives the same sums") {
+  constexpr int copies = 7001;  // With 50 parameters, over 256 MiB
+  const Lowered lowered = lower({{{true, {3, 3}}}, 0, {random_term(initial, 100)}});
+  const auto engine = lowered.loaded(make_engine(lowered.program, {}));
+  const at::Tensor gram = engine->gram(lowered.x).triu();
+  const at::Tensor pulled = engine->pullback(lowered.x, engine->residuals(lowered.x));
+  Columns many = lowered.batches[0];
+  for (int k = 1; k < copies; ++k) append_rows(many, lowered.batches[0]);
+  engine->set_batch(0, many);
+  CHECK(error(engine->gram(lowered.x).triu(), gram.mul(copies)) < 1e-10);
+  CHECK(error(engine->pullback(lowered.x, engine->residuals(lowered.x)), pulled.mul(copies)) <
+        1e-10);
+}
+
 TEST_CASE("results follow new parameters and new batches, and earlier ones stay as they were") {
   const Lowered first = lower(inverse_problem(40));
   for (const Variant& variant : all_variants()) {

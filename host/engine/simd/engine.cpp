@@ -11,6 +11,7 @@
 #include <exception>
 #include <numeric>
 
+#include "host/base/memory.hpp"
 #include "host/engine/simd/sweep.hpp"
 
 namespace scvhost::simd {
@@ -21,6 +22,12 @@ namespace {
 constexpr std::size_t gram_vectors = 64;
 constexpr std::size_t gram_panel = 60;
 constexpr std::size_t gram_spare_rows = 8;
+
+/// A Jacobian of up to so many bytes stays behind from JᵀJ, since Jᵀw is then far cheaper.
+double most_kept_bytes() {
+  static const double most = std::min(0x1p28, usable_memory() / 16);
+  return most;
+}
 
 template <typename T>
 class SimdEngine final : public Engine {
@@ -100,7 +107,7 @@ class SimdEngine final : public Engine {
     at::Tensor result = at::zeros({x.size(0), x.size(0)}, at::kDouble);
     kept_at_.reset();
     const std::size_t width = std::max<std::size_t>(4, workers_.size()) * gram_depth();
-    const bool keeps = size_ * padded_rows_ * sizeof(T) <= most_kept_bytes;
+    const bool keeps = static_cast<double>(size_ * padded_rows_ * sizeof(T)) <= most_kept_bytes();
     for (std::span<const Tile> left = tiles_; !left.empty();) {
       const std::size_t start = left.front().padded_row;
       const auto chunk_end = std::ranges::find_if(

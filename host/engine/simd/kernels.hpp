@@ -15,9 +15,6 @@ constexpr std::size_t tile_vectors = 4;
 /// A tape runs over this many vectors at a time, so that its temporaries stay in the first cache.
 constexpr std::size_t tape_vectors = 32;
 
-/// A Jacobian up to this size stays behind from JᵀJ, since Jᵀw is then three times cheaper.
-constexpr std::size_t most_kept_bytes = std::size_t{256} << 20;
-
 /// Rows as [channel][row].
 template <typename T>
 struct Rows {
