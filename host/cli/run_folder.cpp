@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "host/base/error.hpp"
+#include "host/base/names.hpp"
 #include "host/io/atomic_file.hpp"
 
 namespace scvhost {
