@@ -28,8 +28,11 @@ constexpr std::size_t next_block(std::size_t left, std::size_t most) {
 
 template <typename T, std::size_t Height, std::size_t Width>
 HWY_INLINE void start_at(Vector<T> (&sums)[Height][Width], const T* bias) {
+  HWY_UNROLL(8)
   for (std::size_t i = 0; i < Height; ++i) {
-    for (auto& sum : sums[i]) sum = hn::Set(Tag<T>(), bias != nullptr ? bias[i] : 0);
+    HWY_UNROLL(8)
+    for (std::size_t j = 0; j < Width; ++j)
+      sums[i][j] = hn::Set(Tag<T>(), bias != nullptr ? bias[i] : 0);
   }
 }
 
@@ -134,9 +137,12 @@ HWY_INLINE void add_outer_product(Vector<T> (&sums)[Height][Width], Factor<T, Le
                                   std::size_t on_left, Factor<T, Right> right, std::size_t on_right,
                                   std::size_t row_stride) {
   Vector<T> x[Width];
+  HWY_UNROLL(8)
   for (std::size_t j = 0; j < Width; ++j) x[j] = right.at(on_right + j * row_stride);
+  HWY_UNROLL(8)
   for (std::size_t i = 0; i < Height; ++i) {
     const auto y = left.at(on_left + i * row_stride);
+    HWY_UNROLL(8)
     for (std::size_t j = 0; j < Width; ++j) sums[i][j] = hn::MulAdd(y, x[j], sums[i][j]);
   }
 }
@@ -149,45 +155,59 @@ struct Extent {
 template <typename T, std::size_t Height, std::size_t Width, int Left, int Right>
 HWY_INLINE void add_products(Vector<T> (&sums)[Height][Width], Factor<T, Left> left,
                              Factor<T, Right> right, const Extent& over) {
-  for (std::size_t c = 0; c < over.channels; ++c) {
-    HWY_UNROLL(1)
-    for (std::size_t n = 0; n < over.points; n += lanes<T>) {
-      add_outer_product(sums, left, c * over.left_stride + n, right, c * over.right_stride + n,
-                        tile<T>);
-    }
-  }
+  // With a way round the loop, compilers keep a copy of the sums in memory.
+  std::size_t c = 0;
+  std::size_t n = 0;
+  do {
+    add_outer_product(sums, left, c * over.left_stride + n, right, c * over.right_stride + n,
+                      tile<T>);
+    n += lanes<T>;
+    if (n == over.points) n = 0, ++c;
+  } while (c < over.channels);
 }
 
 template <typename T, std::size_t Height, std::size_t Width>
-HWY_INLINE void add_to(Sums<T> out, std::size_t columns, const Vector<T> (&sums)[Height][Width]) {
-  for (std::size_t i = 0; i < Height; ++i) {
+HWY_INLINE void add_to(T* out, std::size_t stride, std::size_t columns,
+                       const Vector<T> (&sums)[Height][Width]) {
+  HWY_UNROLL(8)
+  for (std::size_t i = 0; i < Height; ++i, out += columns * stride) {
+    HWY_UNROLL(8)
     for (std::size_t j = 0; j < Width; ++j) {
-      T* const entry = out.at(i * columns + j).data;
+      T* const entry = out + j * stride;
       hn::Store(hn::Add(hn::Load(Tag<T>(), entry), sums[i][j]), Tag<T>(), entry);
     }
   }
 }
 
+template <typename T, std::size_t Height, std::size_t Width>
+HWY_INLINE void copy_block(const Vector<T> (&from)[Height][Width], Vector<T> (&to)[Height][Width]) {
+  HWY_UNROLL(8)
+  for (std::size_t i = 0; i < Height; ++i) {
+    HWY_UNROLL(8)
+    for (std::size_t j = 0; j < Width; ++j) to[i][j] = from[i][j];
+  }
+}
+
 /// (g + ih)(x - iy) = k + (g + h) y + i (k + (h - g) x),  where k = g (x - y)
 template <typename T, std::size_t Height, std::size_t Width>
-void correlate_block(const T* g, const T* x, Shape shape, Extent over, Sums<T> out) {
-  Vector<T> k[Height][Width];
-  start_at<T>(k, nullptr);
-  if (!shape.is_complex) {
-    add_products(k, Factor<T>{g}, Factor<T>{x}, over);
-    return add_to(out, shape.columns, k);
+void correlate_block(const T* g, const T* x, const Shape& shape, const Extent& over, T* out,
+                     std::size_t stride) {
+  Vector<T> sums[Height][Width];
+  start_at<T>(sums, nullptr);
+  if (shape.is_complex) {
+    const T* const h = g + shape.rows * tile<T>;
+    const T* const y = x + shape.columns * tile<T>;
+    Vector<T> k[Height][Width];
+    add_products(sums, Factor<T>{g}, Factor<T, -1>{x, y}, over);
+    copy_block<T>(sums, k);
+    add_products(sums, Factor<T, -1>{h, g}, Factor<T>{x}, over);
+    add_to(out + shape.rows * shape.columns * stride, stride, shape.columns, sums);
+    copy_block<T>(k, sums);
+    add_products(sums, Factor<T, 1>{g, h}, Factor<T>{y}, over);
+  } else {
+    add_products(sums, Factor<T>{g}, Factor<T>{x}, over);
   }
-  const T* const h = g + shape.rows * tile<T>;
-  const T* const y = x + shape.columns * tile<T>;
-  add_products(k, Factor<T>{g}, Factor<T, -1>{x, y}, over);
-  Vector<T> re[Height][Width];
-  for (std::size_t i = 0; i < Height; ++i) {
-    for (std::size_t j = 0; j < Width; ++j) re[i][j] = k[i][j];
-  }
-  add_products(re, Factor<T, 1>{g, h}, Factor<T>{y}, over);
-  add_to(out, shape.columns, re);
-  add_products(k, Factor<T, -1>{h, g}, Factor<T>{x}, over);
-  add_to(out.at(shape.rows * shape.columns), shape.columns, k);
+  add_to(out, stride, shape.columns, sums);
 }
 
 template <typename T, std::size_t... K>
@@ -205,10 +225,11 @@ void correlate(Rows<const T> left, Rows<const T> right, Shape shape, std::size_t
     height = next_block(shape.rows - i, side);
     for (std::size_t j = 0, width = 0; j < shape.columns; j += width) {
       width = next_block(shape.columns - j, side);
-      Sums<T> out = sums.at(i * shape.columns + j);
-      for (std::size_t n = 0; n < tile<T>; n += over.points, out.data += over.points) {
+      T* const out = sums.at(i * shape.columns + j).data;
+      for (std::size_t n = 0; n < tile<T>; n += over.points) {
         blocks[(height - 1) * side + width - 1](left.data + i * tile<T> + n,
-                                                right.data + j * tile<T> + n, shape, over, out);
+                                                right.data + j * tile<T> + n, shape, over, out + n,
+                                                sums.stride);
       }
     }
   }
