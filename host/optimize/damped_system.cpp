@@ -1,5 +1,6 @@
 #include "host/optimize/damped_system.hpp"
 
+#include <ATen/CPUGeneratorImpl.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/linalg_cholesky_ex.h>
 #include <ATen/ops/linalg_solve_triangular.h>
@@ -7,6 +8,7 @@
 #include <ATen/ops/zeros.h>
 
 #include <Eigen/Core>
+#include <algorithm>
 #include <limits>
 
 #include "host/base/memory.hpp"
@@ -17,11 +19,13 @@ namespace {
 
 using at::Tensor;
 
-/// Times the trace of JᵀJ, a damping that rounding cannot undo.
-constexpr double safe = 2 * std::numeric_limits<double>::epsilon();
+/// Times the trace of JᵀJ, the largest damping that rounding may undo.
+constexpr double rounding = std::numeric_limits<double>::epsilon();
 
-/// J is whitened only if it fits this share of the host's memory, or these bytes on a card.
+/// J is rotated only if it fits this share of the host's memory, or these bytes on a card.
 constexpr double most_for_jacobian = 1.0 / 8, most_on_a_card = 0x1p31;
+
+constexpr std::int64_t fewest_sketched = 64;
 
 Tensor gram_of(const Tensor& rows) {
   Tensor gram = at::zeros({rows.size(0), rows.size(0)}, rows.options());
@@ -50,82 +54,80 @@ void solve_with(const Tensor& lower, bool is_transposed, Tensor& vector) {
 
 }  // namespace
 
-void DampedSystem::Shifted::hold(Tensor matrix) {
-  upper = std::move(matrix);
-  diagonal = upper.diagonal().clone();
-  if (!factor.defined() || !factor.is_same_size(upper))
-    factor = at::empty(upper.sizes(), upper.options()).t();
+void DampedSystem::hold(Tensor matrix) {
+  upper_ = std::move(matrix);
+  diagonal_ = upper_.diagonal().clone();
+  if (!factor_.defined() || !factor_.is_same_size(upper_))
+    factor_ = at::empty(upper_.sizes(), upper_.options()).t();
 }
 
-bool DampedSystem::Shifted::factorise(double shift) {
-  upper.diagonal().copy_(diagonal.add(shift));
-  Tensor fault = at::empty({}, upper.options().dtype(at::kInt));
-  // The upper triangle by rows is the lower one by columns, which LAPACK takes as it lies.
-  at::linalg_cholesky_ex_out(factor, fault, upper.t());
-  return fault.item<int>() == 0;
-}
-
-void DampedSystem::linearise(LeastSquares& objective, const Tensor& x) {
+void DampedSystem::linearise(LeastSquares& objective, const Tensor& x, double damping) {
   objective_ = &objective;
   x_ = x;
-  plain_.upper.reset();
-  whitened_.upper.reset();
+  upper_.reset();
   jacobian_.reset();
-  is_whitened_ = false;
+  rotation_.reset();
   // J Jᵀ needs J stored, and its product runs slower than the engine's own: it must be well
   // smaller.
-  if (objective.has_all_rows() && 3 * objective.rows() < 2 * x.size(0))
+  if (objective.has_all_rows() && 3 * objective.rows() < 2 * x.size(0)) {
     jacobian_ = objective.jacobian(x);
-  plain_.hold(jacobian_.defined() ? gram_of(jacobian_.t()) : objective.gram(x));
+    hold(gram_of(jacobian_.t()));
+  } else if (damping >= rotated_below || !rotate()) {
+    hold(objective.gram(x));
+  }
 }
 
-bool DampedSystem::whiten() {
+bool DampedSystem::rotate() {
   static const double memory = usable_memory();
-  const double numbers =
-      static_cast<double>(objective_->rows() + 2 * x_.size(0)) * static_cast<double>(x_.size(0));
-  const bool is_too_large =
-      sizeof(double) * numbers > (x_.is_cpu() ? most_for_jacobian * memory : most_on_a_card);
-  if (objective_->summed(at::scalar_tensor(is_too_large, x_.options())).item<double>() > 0 ||
-      !plain_.factorise(safe_damping_))
+  const std::int64_t size = x_.size(0);
+  const std::int64_t rows = objective_->rows();
+  const double bytes =
+      sizeof(double) * static_cast<double>(rows + size) * static_cast<double>(size);
+  const bool is_too_large = bytes > (x_.is_cpu() ? most_for_jacobian * memory : most_on_a_card);
+  if (objective_->summed(at::scalar_tensor(is_too_large, x_.options())).item<double>() > 0)
     return false;
-  // The rows of Jᵀ are the columns of J, as LAPACK takes them.
-  Tensor whitened = objective_->jacobian(x_).t();
-  at::linalg_solve_triangular_out(whitened, plain_.factor.t(), whitened, /*upper=*/true,
-                                  /*left=*/false);
-  whitened_.hold(objective_->summed(gram_of(whitened.t())));
+  jacobian_ = objective_->jacobian(x_);
+  const std::int64_t columns = std::min(size, std::max(fewest_sketched, size / 12));
+  const Tensor sketch =
+      at::empty({rows, columns}, at::kDouble).uniform_(-1, 1, at::detail::createCPUGenerator());
+  rotation_.emplace(objective_->summed(jacobian_.mm(sketch.to(x_.device()))));
+  hold(objective_->summed(gram_of(rotation_->turn(jacobian_))));
   return true;
 }
 
 bool DampedSystem::factorise(double damping) {
   damping_ = damping;
-  if (!is_whitened_ || damping >= safe_damping_ / 2) {
-    is_whitened_ = false;
-    if (plain_.factorise(damping)) return true;
-    safe_damping_ = safe * plain_.diagonal.sum().item<double>();
-    is_whitened_ = !jacobian_.defined() && damping < safe_damping_ / 2 && whiten();
-    if (!is_whitened_) return false;
-  }
-  return whitened_.factorise(damping / (safe_damping_ - damping));
+  upper_.diagonal().copy_(diagonal_.add(damping));
+  Tensor fault = at::empty({}, upper_.options().dtype(at::kInt));
+  // The upper triangle by rows is the lower one by columns, which LAPACK takes as it lies.
+  at::linalg_cholesky_ex_out(factor_, fault, upper_.t());
+  if (fault.item<int>() == 0) return true;
+  const bool is_rounding = damping < rounding * diagonal_.sum().item<double>();
+  if (!is_rounding || jacobian_.defined() || !rotate()) return false;
+  rotated_below = 2 * damping;
+  return factorise(damping);
 }
 
-Tensor DampedSystem::substitute(const Tensor& right) const {
-  Tensor solution = right.clone();
-  solve_with(plain_.factor, false, solution);
-  if (is_whitened_) {
-    solve_with(whitened_.factor, false, solution);
-    solve_with(whitened_.factor, true, solution);
-    solution.div_(1 - damping_ / safe_damping_);
-  }
-  solve_with(plain_.factor, true, solution);
-  return solution;
+Tensor DampedSystem::solve(Tensor right) const {
+  solve_with(factor_, false, right);
+  solve_with(factor_, true, right);
+  return right;
 }
 
-Tensor DampedSystem::correction(const Tensor& step, const Tensor& r, const Tensor& pulled) const {
-  if (jacobian_.defined()) {
-    return step.addmv(jacobian_, substitute(r.addmv(jacobian_.t(), step, 1, -1)), -1, -1);
+Tensor DampedSystem::pullback(const Tensor& r) const {
+  if (!jacobian_.defined()) return objective_->pullback(x_, r);
+  const Tensor pulled = objective_->summed(jacobian_.mv(r));
+  return rotation_ ? rotation_->turn_back(pulled) : pulled;
+}
+
+Tensor DampedSystem::correction(const Tensor& step, const Tensor& r) const {
+  if (rotation_) {
+    const Tensor pulled = objective_->summed(jacobian_.mv(r));
+    return rotation_->turn_back(solve(pulled.add(rotation_->turn(step.clone()), damping_))).neg_();
   }
-  return substitute((pulled.defined() ? pulled : objective_->pullback(x_, r)).add(step, damping_))
-      .neg_();
+  if (jacobian_.defined())
+    return step.addmv(jacobian_, solve(r.addmv(jacobian_.t(), step, 1, -1)), -1, -1);
+  return solve(pullback(r).add(step, damping_)).neg_();
 }
 
 }  // namespace scvhost

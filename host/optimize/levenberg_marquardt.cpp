@@ -26,14 +26,20 @@
 namespace scvhost {
 namespace {
 
-constexpr double first_damping = 1e-2;
-constexpr double damping_factor = 3;
+constexpr double first_damping = 0.1;
+constexpr double rise = 3;  ///< Of the damping, after an attempt that fails
 constexpr int most_attempts = 16;
 
 /// Corrections end after this many, when this many have not helped, or when one adds under this
 /// share to the fall in the loss.
-constexpr int most_corrections = 6, most_setbacks = 2;
-constexpr double least_gain = 0.05;
+constexpr int most_corrections = 12, most_setbacks = 3;
+constexpr double least_gain = 0.2;
+
+/// The corrections that a step took show how near it came to failing, and so how far the damping
+/// may fall for the next one.
+double fall_after(std::int64_t evaluations) {
+  return std::clamp(std::pow(1.3, most_corrections - 1 - evaluations), 1.0, 5.0);
+}
 
 /// The blend of the corrected steps whose blended correction is the smallest.
 at::Tensor anderson_mix(const std::vector<at::Tensor>& corrected,
@@ -58,26 +64,34 @@ class LevenbergMarquardt final : public Optimizer {
     evaluations_ = 0;
     const at::Tensor none = at::zeros_like(x);
     if (!here_) here_ = evaluate(squares, x, none);
-    system_.linearise(squares, x);
-    const at::Tensor pulled = squares.pullback(x, here_->residuals);
+    system_.linearise(squares, x, damping_);
+    const at::Tensor gradient = system_.pullback(here_->residuals).mul(2);
     const double before = damping_;
-    for (int attempt = 0; attempt < most_attempts; ++attempt, damping_ *= damping_factor) {
+    for (int attempt = 0; attempt < most_attempts; ++attempt, damping_ *= rise) {
       if (!system_.factorise(damping_)) continue;
-      const Candidate best = refine(squares, x, system_.correction(none, here_->residuals, pulled));
+      const std::int64_t earlier = evaluations_;
+      const Candidate best = refine(squares, x, system_.correction(none, here_->residuals));
       if (!(best.loss < here_->loss)) continue;
       x.add_(best.step);
       here_ = best;
-      if (attempt == 0) damping_ /= damping_factor;
-      return {best.loss_tensor, pulled.mul(2), evaluations_};
+      if (attempt == 0) damping_ /= fall_after(evaluations_ - earlier);
+      return {best.loss_tensor, gradient, evaluations_};
     }
     damping_ = std::max(before, std::min(damping_, first_damping));
-    return {here_->loss_tensor, pulled.mul(2), evaluations_, true};
+    return {here_->loss_tensor, gradient, evaluations_, true};
   }
 
   void objective_changed() override { here_.reset(); }
 
-  State save() const override { return {{"damping", to_tensor({&damping_, 1})}}; }
-  void load(const State& state) override { damping_ = state.at("damping").item<double>(); }
+  State save() const override {
+    return {{"damping", to_tensor({&damping_, 1})},
+            {"rotated_below", to_tensor({&system_.rotated_below, 1})}};
+  }
+
+  void load(const State& state) override {
+    damping_ = state.at("damping").item<double>();
+    system_.rotated_below = state.at("rotated_below").item<double>();
+  }
 
  private:
   Candidate evaluate(LeastSquares& squares, const at::Tensor& x, const at::Tensor& step) {
