@@ -23,8 +23,15 @@ constexpr std::size_t most_retries = 3;
 /// A window closes at the first residual, and is tried again, shorter, if it ends above the second.
 constexpr double good_residual = 5e-7, poor_residual = 1e-3;
 
+/// A problem that is solved whole, and ends above this residual, starts again in windows.
+constexpr double lost_residual = 1e-2;
+
 /// The reviews that a window may take. One that needs under a third of them was too short.
 constexpr std::size_t window_reviews = 24;
+
+bool chooses_windows(const Problem& problem, const Settings& settings) {
+  return !settings.windows && settings.automatic && settings.open_ended && can_march(problem);
+}
 
 }  // namespace
 
@@ -37,13 +44,12 @@ Marching::Marching(const Problem& problem, const Settings& settings,
     return;
   }
   const Scales scales = settings.automatic ? settings.inferred : unit_scales(problem);
-  if ((settings.windows || (settings.automatic && settings.open_ended)) && can_march(problem)) {
+  if (settings.windows > 1U || chooses_windows(problem, settings)) {
     const auto [start, end] = open_times();
     const double length = settings.windows ? (end - start) / static_cast<double>(*settings.windows)
                                            : window_radians(problem.domain) /
                                                  scales.wavenumbers[*problem.domain.time];
-    marches_ = settings.windows ? *settings.windows > 1
-                                : end - start > fewest_windows(problem.domain) * length;
+    marches_ = settings.windows || end - start > fewest_windows(problem.domain) * length;
     if (marches_) begin({start, start + length}, {});
   }
   if (!marches_) fit_ = std::make_unique<Fit>(*open_, settings, scales, settings.network.hidden);
@@ -117,6 +123,8 @@ bool Marching::advance(const Review& found) {
 
 Review Marching::review(bool is_stuck) {
   Review found = fit_->review(is_stuck);
+  if (!marches_ && (found.exhausted || is_stuck) && found.residual > lost_residual)
+    marches_ = chooses_windows(whole_, settings_);
   if (!marches_) return found;
   const double wanted = std::min(good_residual, settings_.stop.residual.value_or(1));
   const Stage& stage = settings_.stages.front();
@@ -159,6 +167,7 @@ State Marching::save() const {
 }
 
 void Marching::load(const State& state) {
+  marches_ = state.contains("ends");
   if (marches_) {
     const std::vector<double> ends = to_vector(state.at("ends"));
     fit_.reset();

@@ -10,9 +10,8 @@
 namespace scvhost {
 namespace {
 
-/// Rows of the equation for each parameter. With fewer, the network fits the points and not
-/// between.
-constexpr double rows_per_parameter = 2.5;
+/// Rows of the equation for each parameter. A close fit needs more, which `densify` then adds.
+constexpr double rows_per_parameter = 1.5;
 
 constexpr std::size_t most_grown_parameters = 3000;
 
@@ -41,9 +40,8 @@ bool growth_pays(const Record& record, double fine) {
 std::vector<std::size_t> first_widths(const Problem& problem, bool is_complex) {
   const std::size_t dimension = problem.domain.coordinates.size();
   const double width =
-      (dimension == 1 ? 6 : (dimension == 2 ? 8 : 10)) * (is_complex ? 1 : std::numbers::sqrt2);
-  return std::vector(std::min<std::size_t>(2 + dimension, 5),
-                     static_cast<std::size_t>(std::lround(width)));
+      (dimension == 1 ? 6 : (dimension == 2 ? 7 : 10)) * (is_complex ? 1 : std::numbers::sqrt2);
+  return std::vector(dimension == 1 ? 3 : 5, static_cast<std::size_t>(std::lround(width)));
 }
 
 std::vector<std::size_t> grown_widths(std::vector<std::size_t> widths) {
