@@ -143,9 +143,12 @@ void Fit::revise_scales(Review& found) {
 }
 
 void Fit::relieve_noisy_data(const std::vector<double>& earlier_losses, Review& found) {
+  if (!problem_.has_data()) return;
+  // On fresh points, an equation that already bends between its points would hide the noise.
+  const std::vector<double> losses = collocation_->on_training_points(x_).losses;
   ResidualScales scales = term_scales_;
   for (std::size_t t = 0; t < scales.size(); ++t) {
-    if (!is_noise(problem_, t, earlier_losses, misfit_.losses, reliefs_[t])) continue;
+    if (!is_noise(problem_, t, earlier_losses, losses, reliefs_[t])) continue;
     reliefs_[t] *= relief_factor;
     for (double& scale : scales[t]) scale *= relief_factor;
     found.rescaled = true;

@@ -23,7 +23,8 @@ constexpr std::size_t most_retries = 3;
 /// A window closes at the first residual, and is tried again, shorter, if it ends above the second.
 constexpr double good_residual = 5e-7, poor_residual = 1e-3;
 
-/// A problem that is solved whole, and ends above this residual, starts again in windows.
+/// A problem that is solved whole, and ends above this residual, starts again in windows. Its
+/// rate was misjudged, so the first of them is short.
 constexpr double lost_residual = 1e-2;
 
 /// The reviews that a window may take. One that needs under a third of them was too short.
@@ -123,8 +124,13 @@ bool Marching::advance(const Review& found) {
 
 Review Marching::review(bool is_stuck) {
   Review found = fit_->review(is_stuck);
-  if (!marches_ && (found.exhausted || is_stuck) && found.residual > lost_residual)
-    marches_ = chooses_windows(whole_, settings_);
+  if (!marches_ && (found.exhausted || is_stuck) && found.residual > lost_residual &&
+      chooses_windows(whole_, settings_)) {
+    const auto [start, end] = open_times();
+    begin({start, start + (end - start) / 10}, {});
+    marches_ = true;
+    return {.residual = std::numeric_limits<double>::infinity(), .restarted = true};
+  }
   if (!marches_) return found;
   const double wanted = std::min(good_residual, settings_.stop.residual.value_or(1));
   const Stage& stage = settings_.stages.front();

@@ -126,7 +126,8 @@ std::vector<Neighbour> neighbours_on(const Course& course, double residual,
   if (converges) {
     for (Neighbour& earlier : neighbours) earlier.factor = 0;
   }
-  neighbours.push_back({later, converges ? 1 / (1 - left) : 1});
+  // A copy whose residual has grown is bending between its points, and counts for less.
+  neighbours.push_back({later, converges ? 1 / (1 - left) : std::min(1.0, 4 / left)});
   return neighbours;
 }
 

@@ -82,6 +82,25 @@ TEST_CASE_FIXTURE(Project,
 }
 
 TEST_CASE_FIXTURE(Project,
+                  "an orbit that is lost as a whole starts again in windows, and resumes") {
+  const std::string orbit = R"json({
+    "domain": {"t": [0, 19]},
+    "define": {"pull": "1/hypot(X, Y)^3"},
+    "equation": {"type": "formula", "fields": ["X", "Y"],
+                 "residuals": ["X_tt = -pull*X", "Y_tt = -pull*Y"]},
+    "conditions": [{"type": "initial", "values": {"X": 1, "Y": 0}, "rates": {"X": 0, "Y": 1}}],
+    "reference": {"values": {"X": "cos(t)"}}
+  })json";
+  const Entry whole = run(orbit, "whole");
+  CHECK(whole["network"]["windows"].number() > 1);
+  CHECK(error_of(whole, "X") < 1e-3);
+
+  run(orbit, "parts", {fmt::format("stop.steps={}", steps_of(whole) - 20)});
+  run(orbit, "parts", {}, resume);
+  CHECK(weights("parts") == weights("whole"));
+}
+
+TEST_CASE_FIXTURE(Project,
                   "a condition on the start and the sides holds on the sides of every window") {
   const Entry found = run(R"json({
     "domain": {"x": [0, 1], "t": [0, 2]},

@@ -15,7 +15,7 @@ double digest_of(const Surrogate& surrogate) {
   const Samples inputs{
       1, layout.frames_in, surrogate.input.mean.size(),
       make_grid(ArrayShape(surrogate.grid.size(), 20), layout.placement, layout.periodic),
-      [&](std::size_t, std::span<float> values) {
+      [&](std::size_t, std::size_t, std::span<float> values) {
         for (std::size_t n = 0; n < values.size(); ++n)
           values[n] = static_cast<float>(surrogate.input.mean[0] +
                                          surrogate.input.deviation[0] *

@@ -141,7 +141,8 @@ TEST_CASE("a periodic grid of nodes has the period of one point less") {
 TEST_CASE("a channel that stands still in a trajectory keeps its own units") {
   Dataset dataset{.train = {0}};
   const auto samples = [](float level) {
-    return Samples{1, 1, 2, grid_of({2}, false), [level](std::size_t, std::span<float> values) {
+    return Samples{1, 1, 2, grid_of({2}, false),
+                   [level](std::size_t, std::size_t, std::span<float> values) {
                      std::ranges::copy(std::array{level, 1e-12F, -level, 3e-12F}, values.begin());
                    }};
   };
