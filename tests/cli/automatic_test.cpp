@@ -119,7 +119,7 @@ TEST_CASE_FIXTURE(Project, "standard errors cover the truth on noisy replicates"
   double squares = 0;
   for (int seed = 0; seed < replicates; ++seed) {
     write("u.csv", observations(0.02, seed));
-    const Entry found = run(decay, std::to_string(seed));
+    const Entry found = run(decay, std::to_string(seed), {"stop={}"});
     const double z =
         (found["unknowns"]["k"].number() - 1.5) / found["standard_errors"]["k"].number();
     CHECK(found["status"].text() == "ok");
