@@ -29,6 +29,7 @@ from processes import (
 )
 
 BURGERS = ROOT / "manifests/burgers.json"
+NETWORK = {"hidden": [12] * 4}  # As in peers/chores.py
 POINTS = (1000, 10_000, 100_000)
 ROWS = (10_000, 100_000, 1_000_000)
 SAMPLES = (10, 100, 1000)
@@ -98,10 +99,13 @@ class Workshop:
 
     def resample(self, points: int) -> Cost:
         sampling = {"points": points, "adaptive": {"type": "rad", "candidates": 8}}
-        return inside(probe("resample", "--in", self.variant("burgers", sampling=sampling)))
+        return inside(
+            probe("resample", "--in", self.variant("burgers", network=NETWORK, sampling=sampling))
+        )
 
     def one_step(self, out: Path, *changes: str) -> Finished:
-        return train(BURGERS, out, 'train=[{"type": "adam", "steps": 1}]', *changes)
+        stage = 'train=[{"type": "adam", "steps": 1}]'
+        return train(BURGERS, out, f"network={json.dumps(NETWORK)}", stage, *changes)
 
     def bare_run(self, points: int) -> Cost:
         return whole(self.one_step(self.fresh("run"), f"sampling.points={points}"))

@@ -4,6 +4,7 @@ import argparse
 import functools
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ PEERS = ["DeepXDE", "jinns"]
 ERRORS = [1e-3, 1e-4, 1e-6]
 
 History = list[tuple[float, float]]
+Times = list[float | None]  # To each of ERRORS
 
 
 def train_peer(name: str, problem: str, seconds: float) -> Any:
@@ -37,18 +39,33 @@ def print_row(title: str, cells: list[str], remark: str = "") -> None:
     print(f"{title:<26}{''.join(f'{cell:>10}' for cell in cells)}{remark}", flush=True)
 
 
-def print_history(title: str, history: History, remark: str) -> None:
-    times = [first_reached(history, error) for error in ERRORS]
-    cells = [f"> {history[-1][0]:.3g}" if time is None else f"{time:.2f}" for time in times]
+def times_in(history: History) -> Times:
+    return [first_reached(history, error) for error in ERRORS]
+
+
+def print_times(title: str, times: Times, history: History, remark: str) -> None:
+    cells = [f"> {history[-1][0]:.3g}" if time is None else f"{time:.3f}" for time in times]
     print_row(title, [*cells, f"{min(error for _, error in history):.1e}"], remark)
 
 
-def lead(ours: History, peers: list[History], error: float, limit: float) -> str:
-    own = first_reached(ours, error)
-    times = [time for history in peers if (time := first_reached(history, error)) is not None]
+def lead(own: float | None, peers: Iterable[float | None], limit: float) -> str:
+    times = [time for time in peers if time is not None]
     if not own:
         return "-"
     return f"{min(times) / own:.1f}x" if times else f"> {limit / own:.1f}x"
+
+
+def first_stop_at(error: float, manifest: Path, run: Path) -> float | None:
+    """history.csv has a sample's error at every tenth step. So the run is repeated and stopped at
+    each step since the row before, until the model that it keeps has `error` on all points."""
+    rows = history_of(run, "error.u", "step")
+    row = next((k for k, (_, found) in enumerate(rows) if found <= error), len(rows))
+    for steps in range(int(rows[row - 1][0]) + 1, int(rows[-1][0]) + 1):
+        out = run.with_name(f"{error}-{steps}")
+        train(manifest, out, f"stop.steps={steps}")
+        if (result := result_of(out))["errors"]["u"]["relative_l2"] <= error:
+            return float(result["seconds"])
+    return None
 
 
 def race(problem: str, peers: list[str], seconds: float, keep: Path | None) -> dict[str, History]:
@@ -57,20 +74,21 @@ def race(problem: str, peers: list[str], seconds: float, keep: Path | None) -> d
         out = Path(name) / "run"
         manifest = ROOT / f"manifests/{problem}.json"
         process = train(manifest, out, f"stop.seconds={seconds}")
-        ours, result = history_of(out, "error.u"), result_of(out)
-    remark = f"  {process.seconds - result['seconds']:.1f} s not counted; the model kept has"
-    print_history("scvhost", ours, f"{remark} {result['errors']['u']['relative_l2']:.1e}")
-    histories = {}
+        histories = {"scvhost": history_of(out, "error.u")}
+        remark = f"  {process.seconds - result_of(out)['seconds']:.1f} s not counted"
+        ours = [first_stop_at(error, manifest, out) for error in ERRORS]
+    print_times("scvhost", ours, histories["scvhost"], remark)
     for name in peers:
         measure = functools.partial(train_peer, name, problem, seconds)
         found, earlier = kept(keep, f"{problem}, {name}, {seconds:g} s", measure)
         remark = f"  {found['warm_up']:.1f} s not counted{earlier}"
-        print_history(f"{name}, {found['recipe']}", found["history"], remark)
-        histories[name] = found["history"]
+        history = histories[name] = found["history"]
+        print_times(f"{name}, {found['recipe']}", times_in(history), history, remark)
     if peers:
-        leads = [lead(ours, list(histories.values()), error, seconds) for error in ERRORS]
+        theirs = zip(*(times_in(histories[name]) for name in peers), strict=True)
+        leads = [lead(own, times, seconds) for own, times in zip(ours, theirs, strict=True)]
         print_row("the best peer over scvhost", leads)
-    return {"scvhost": ours} | histories
+    return histories
 
 
 def main() -> None:
@@ -84,7 +102,7 @@ def main() -> None:
     peers = [] if arguments.alone else PEERS
     beside = f", beside {versions('deepxde', 'torch', 'jinns', 'jax')}" if peers else ""
     print(f"Seconds to each relative L2 error of u, in float64 on {CORES} cores{beside}.")
-    print("Set-up and compilation are not counted. Ours is scored on the sample of history.csv.")
+    print("Set-up and compilation are not counted. ")
     problems = arguments.problems or PROBLEMS
     races = {name: race(name, peers, arguments.seconds, arguments.keep) for name in problems}
     if arguments.picture:

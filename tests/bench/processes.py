@@ -67,10 +67,10 @@ def train(manifest: Path, out: Path, *changes: str) -> Finished:
     return run(SCVHOST, "run", manifest, "--out", out, *options, good=(0, 1))
 
 
-def history_of(folder: Path, column: str) -> list[tuple[float, float]]:
-    """Seconds of training, each with the column's value."""
+def history_of(folder: Path, column: str, by: str = "seconds") -> list[tuple[float, float]]:
+    """Seconds of training, or steps, each with the column's value."""
     with (folder / "history.csv").open() as file:
-        return [(float(row["seconds"]), float(row[column])) for row in csv.DictReader(file)]
+        return [(float(row[by]), float(row[column])) for row in csv.DictReader(file)]
 
 
 def first_reached(history: list[tuple[float, float]], error: float) -> float | None:

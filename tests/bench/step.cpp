@@ -20,7 +20,6 @@ struct Size {
   int width, points;
 };
 
-/// The second is that of manifests/burgers.json.
 constexpr std::array<Size, 3> sizes{{{8, 1500}, {12, 3500}, {20, 8000}}};
 
 /// The first steps are easy ones, which need few corrections.

@@ -35,7 +35,7 @@ def sample(count: str) -> Work:
 
 
 def burgers_model() -> Any:
-    """A real network with the rows, and so the arithmetic, of that in manifests/burgers.json."""
+    """A real network with the rows, and so the arithmetic, of that in bench_paths.py."""
     import deepxde as dde
     from with_deepxde import burgers
 
