@@ -110,7 +110,9 @@ void Mapping::in_passes(std::size_t samples, std::size_t frames,
   const std::size_t most = samples_per_pass(frames);
   at::parallel_for(0, extent(busy), 1, [&](std::size_t first_worker, std::size_t last_worker) {
     // oneDNN would plan for all threads, get one, and wait for the others for ever. This setting
-    // ends with the parallel region.
+    // ends with the parallel region. LibTorch would undo it on a thread's first use, which this
+    // program and that library each keep their own note of.
+    at::internal::lazy_init_num_threads();
     if (omp_in_parallel() != 0 && at::get_num_threads() > 1) omp_set_num_threads(1);
     for (std::size_t worker = first_worker; worker < last_worker; ++worker) {
       const std::size_t end = samples * (worker + 1) / busy;

@@ -87,6 +87,12 @@ TEST_CASE_FIXTURE(Operators, "an operator's run resumes to the same bits") {
         Contains("dataset.beta was 1"));
 }
 
+TEST_CASE_FIXTURE(Operators, "a thread that had no validation sample to score can train") {
+  const std::string few =
+      R"({"operator": "cono", "dataset": {"type": "darcy", "resolution": 43, "samples": 10}})";
+  CHECK(steps_of(run(few, "out", {"stop.steps=2", "threads=2"})) == 2);
+}
+
 TEST_CASE_FIXTURE(Operators, "a run that was fitted to the clock is repeated by its manifest") {
   const Entry timed = run(darcy, "timed", {"stop.seconds=1"});
   CHECK(timed["stop_reason"].text() == "seconds");
