@@ -125,7 +125,8 @@ Columns draw_on_patch(const Domain& domain, const Locus& locus, const Patch& pat
   constexpr int most_attempts = 6;
   PatchMap map(domain, locus, patch);
   Columns points;
-  double asked = static_cast<double>(count) / patch.yield;
+  // Without a margin, half of the draws that lose points would fall short and be made again.
+  double asked = static_cast<double>(count) / patch.yield * (patch.yield < 1 ? 1.03 : 1);
   for (int attempt = 0; attempt < most_attempts && row_count(points) < count; ++attempt) {
     points = map(source, static_cast<std::size_t>(std::min(asked, most_asked)), stream);
     if (dimension_of(domain, patch) == 0) return points;
