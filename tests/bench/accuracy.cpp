@@ -90,8 +90,9 @@ Measurement measure(const Target& target, int seed, const Names& settings, const
   if (!options.resume || !exists(timing)) {
     if (exists(folder / "model.h5")) remove_all(folder);
     create_directories(folder);
-    Names words{"run", fmt::format("{}/manifests/{}.json", SCV_SOURCE_DIR, target.name), "--out",
-                   folder.string(), "--set", fmt::format("seed={}", seed)};
+    Names words{"run",   fmt::format("{}/manifests/{}.json", SCV_SOURCE_DIR, target.name),
+                "--out", folder.string(),
+                "--set", fmt::format("seed={}", seed)};
     for (const std::string& setting : settings) words.insert(words.end(), {"--set", setting});
     const double seconds = seconds_of([&] { run_program(words, folder / "log.txt"); });
     std::ofstream(timing) << seconds;
@@ -113,7 +114,8 @@ void run_accuracy(const Options& options) {
       "{} seeds.\n\n",
       rate, options.seeds.size());
   constexpr std::string_view row = "{:<22} {:>8} {:>8} {:>8} {:>8} {:>9} {:>7}  {}\n";
-  fmt::print(row, "problem", "paper", options.for_goal ? "goal" : "required", "error", "worst", "slowest s", "budget", "");
+  fmt::print(row, "problem", "paper", options.for_goal ? "goal" : "required", "error", "worst",
+             "slowest s", "budget", "");
   for (const Target& target : targets) {
     if (!options.names.empty() && !position_of(target.name, options.names)) continue;
     const double wanted = options.for_goal ? target.goal : target.required;
@@ -148,8 +150,12 @@ void add_accuracy(CLI::App& app) {
       ->allow_extra_args(false);
   command->add_option("--out", options->out, "The folder for the runs");
   command->add_flag("--resume", options->resume, "Keep the runs that are already there");
-  CLI::Option* const goal = command->add_flag("--goal", options->for_goal, "Let the host grow the network, for the goal");
-  command->add_option("--budgets", options->budgets, "The time for that")->check(CLI::PositiveNumber)->needs(goal)->capture_default_str();
+  CLI::Option* const goal =
+      command->add_flag("--goal", options->for_goal, "Let the host grow the network, for the goal");
+  command->add_option("--budgets", options->budgets, "The time for that")
+      ->check(CLI::PositiveNumber)
+      ->needs(goal)
+      ->capture_default_str();
   command->callback([options] { run_accuracy(*options); });
 }
 

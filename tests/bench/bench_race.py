@@ -94,7 +94,7 @@ def race(problem: str, peers: list[str], seconds: float, keep: Path | None) -> d
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./scv bench race", description=__doc__)
     parser.add_argument("problems", nargs="*", choices=PROBLEMS, help="by default all")
-    parser.add_argument("--seconds", type=float, default=100, help="the most that each trains")
+    parser.add_argument("--seconds", type=float, default=120, help="the most that each trains")
     parser.add_argument("--keep", type=Path, help=KEEP_HELP)
     parser.add_argument("--picture", type=Path, help="an SVG file to draw the errors in")
     parser.add_argument("--alone", action="store_true", help="without the peers")
@@ -102,7 +102,7 @@ def main() -> None:
     peers = [] if arguments.alone else PEERS
     beside = f", beside {versions('deepxde', 'torch', 'jinns', 'jax')}" if peers else ""
     print(f"Seconds to each relative L2 error of u, in float64 on {CORES} cores{beside}.")
-    print("Set-up and compilation are not counted. ")
+    print("Set-up and compilation are not counted.")
     problems = arguments.problems or PROBLEMS
     races = {name: race(name, peers, arguments.seconds, arguments.keep) for name in problems}
     if arguments.picture:
