@@ -8,7 +8,7 @@
 //
 // For step = v that is half the geodesic acceleration (Transtrum and Sethna, arXiv 1201.5885), with
 // its second derivative taken over the whole step. Each repeat adds an order, and Anderson mixing
-// of the repeats makes them converge for longer steps still. A repeat costs about one gradient,
+// of the repeats makes them converge for longer steps still. A repeat costs at most one gradient,
 // little beside JᵀJ, and lets λ fall by orders of magnitude.
 #include <ATen/ops/linalg_solve_ex.h>
 #include <ATen/ops/ones.h>
