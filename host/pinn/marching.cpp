@@ -30,10 +30,6 @@ constexpr double lost_residual = 1e-2;
 /// The reviews that a window may take. One that needs under a third of them was too short.
 constexpr std::size_t window_reviews = 24;
 
-bool chooses_windows(const Problem& problem, const Settings& settings) {
-  return !settings.windows && settings.automatic && settings.open_ended && can_march(problem);
-}
-
 }  // namespace
 
 Marching::Marching(const Problem& problem, const Settings& settings,
@@ -45,7 +41,9 @@ Marching::Marching(const Problem& problem, const Settings& settings,
     return;
   }
   const Scales scales = settings.automatic ? settings.inferred : unit_scales(problem);
-  if (settings.windows > 1U || chooses_windows(problem, settings)) {
+  chooses_windows_ =
+      !settings.windows && settings.automatic && settings.open_ended && can_march(problem);
+  if (settings.windows > 1U || chooses_windows_) {
     const auto [start, end] = open_times();
     const double length = settings.windows ? (end - start) / static_cast<double>(*settings.windows)
                                            : window_radians(problem.domain) /
@@ -125,7 +123,7 @@ bool Marching::advance(const Review& found) {
 Review Marching::review(bool is_stuck) {
   Review found = fit_->review(is_stuck);
   if (!marches_ && (found.exhausted || is_stuck) && found.residual > lost_residual &&
-      chooses_windows(whole_, settings_)) {
+      chooses_windows_) {
     const auto [start, end] = open_times();
     begin({start, start + (end - start) / 10}, {});
     marches_ = true;

@@ -47,6 +47,7 @@ class Marching final : public Task {
 
   const Problem& whole_;
   const Settings& settings_;
+  bool chooses_windows_ = false;  ///< Never in a run that starts from another
   bool marches_ = false;
   std::vector<Solved> closed_;
   std::shared_ptr<const Problem> open_;

@@ -98,6 +98,9 @@ TEST_CASE_FIXTURE(Project,
   run(orbit, "parts", {fmt::format("stop.steps={}", steps_of(whole) - 20)});
   run(orbit, "parts", {}, resume);
   CHECK(weights("parts") == weights("whole"));
+
+  run(orbit, "begun", {"stop.steps=10"});
+  CHECK(run(orbit, "continued", {"start_from=begun"})["network"]["windows"].number() == 1);
 }
 
 TEST_CASE_FIXTURE(Project,
