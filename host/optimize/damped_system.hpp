@@ -5,8 +5,7 @@
 // could the residual. But each entry is rounded only against the size of its own two columns of J.
 // So once a λ has failed, the parameters are rotated until a few columns hold the largest singular
 // values, which a random sketch finds. A network's singular values fall steeply, and the other
-// columns come out about a thousand times smaller. This needs J stored, and costs half as much
-// again.
+// columns come out far smaller. This needs J stored.
 #pragma once
 
 #include <optional>

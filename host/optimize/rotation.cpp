@@ -14,7 +14,7 @@ at::Tensor reflect(const at::Tensor& left, const at::Tensor& right, at::Tensor v
 
 }  // namespace
 
-// Z = Y T, where T⁻¹ is the upper triangle of YᵀY with half its diagonal (Puglisi, 1992).
+// Z = Y T, where T⁻¹ is the upper triangle of YᵀY with half its diagonal .
 Rotation::Rotation(const at::Tensor& columns) : y_(std::get<0>(at::geqrf(columns)).tril(-1)) {
   y_.diagonal().fill_(1);
   const at::Tensor inverse = y_.t().mm(y_);
