@@ -1,7 +1,13 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(scvhost VERSION 0.1.0 LANGUAGES C CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+# Clang builds the fuzzers only.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "scvhost needs GCC 16, and this is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -19,6 +25,9 @@ if(SCV_SANITIZE)
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${SCV_SANITIZE})
 endif()
+
+set(common_headers <algorithm> <cmath> <filesystem> <functional> <map> <memory> <ranges> <set>
+                   <fmt/format.h>)
 
 find_path(BOOST_HEADERS boost/dll.hpp REQUIRED)
 

@@ -4,25 +4,28 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - cxx-compiler >=1.11,<3
-  - cmake >=3.25,<5
-  - ninja >=1.11,<2
-  - libtorch >=2.11,<2.14 cpu_generic*
-  # cuda: - libtorch >=2.10,<2.14 cuda*_generic*
-  # cuda: - cuda-nvcc >=12.8,<14
-  # cuda: - cuda-libraries-dev >=12.8,<14
-  # cuda: - cuda-nvtx-dev >=12.8,<14
+  - gcc >=16,<17
+  - gxx >=16,<17
+  - cmake >=4.4,<5
+  - ninja >=1.13,<2
+  - libtorch >=2.13,<3 cpu_generic*
+  # cuda: - libtorch >=2.10,<3 cuda*_generic*
+  # cuda: - cuda-libraries-dev >=12.9,<14
+  # cuda: - cuda-crt-dev_linux-64 >=12.9,<14
   - libblas * *openblas
-  - libboost-headers >=1.88,<2
+  - libboost-headers >=1.91,<2
   - nlohmann_json >=3.12,<4
-  - spdlog >=1.15,<2
-  - doctest >=2.4.12,<3
-  - cli11 >=2.5,<3
+  - spdlog >=1.17,<2
+  - doctest >=2.5,<3
+  - cli11 >=2.7,<3
   - libhwy >=1.4,<1.5
-  - highfive >=3.1,<4
-  - libmatio >=1.5.28,<1.6
+  # libmatio is built for HDF5 1.14 only, and HighFive 3.3 for HDF5 2 only.
+  - highfive >=3.2,<4
+  - libmatio >=1.5.30,<1.6
+  - libnetcdf >=4.10.1,<5 nompi*
+  - freexl >=2,<3
   - liblzf >=3.6,<4
-  - libzip >=1.11,<2
+  - libzip >=1.12,<2
   - eigen >=5,<6
-  - plotly >=7,<8  # only for plotly.min.js, which goes into each report
+  - plotly >=7.1,<8  # only for plotly.min.js, which goes into each report
   - openmpi >=5,<6

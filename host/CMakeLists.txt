@@ -1,8 +1,9 @@
-find_package(fmt REQUIRED)
-find_package(spdlog REQUIRED)
+list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_SOURCE_DIR}/cmake)
+find_package(fmt 12 REQUIRED)
+find_package(spdlog 1.17 REQUIRED)
 find_package(nlohmann_json 3.12 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(Torch REQUIRED)
+find_package(LibTorch 2.10 REQUIRED GLOBAL) # The latest that conda-forge builds for CUDA
 
 # host_library(NAME SOURCES file... [USES target...] [PRIVATE target...])
 # One folder of the host, as the target scvhost_NAME. USES are the libraries that its headers need.
@@ -30,3 +31,11 @@ add_subdirectory(pinn)
 add_subdirectory(operator)
 add_subdirectory(report)
 add_subdirectory(cli)
+
+# Parsing these headers takes a third of a first build.
+foreach(name expr plugin io problem dataset optimize engine pinn operator cli)
+  target_precompile_headers(scvhost_${name} PRIVATE ${common_headers})
+endforeach()
+foreach(name optimize engine pinn operator)
+  target_precompile_headers(scvhost_${name} PRIVATE <ATen/core/Tensor.h>)
+endforeach()

@@ -1,7 +1,7 @@
 # Each source file is one library, built as a third party would build it. Data sets are solvers, and
 # samplers and functions run during training. The others run once, so they are compiled the quickest
-# way.
-find_package(Eigen3 REQUIRED NO_MODULE)
+# way, and share one precompiled header.
+find_package(Eigen3 5 REQUIRED NO_MODULE)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/scvhost/plugins)
 add_custom_target(plugins ALL)
 
@@ -10,6 +10,7 @@ foreach(kind equation condition sampler activation function dataset)
   foreach(source ${sources})
     cmake_path(GET source STEM name)
     scv_add_plugin(${kind}_${name} ${source})
+    set_target_properties(${kind}_${name} PROPERTIES DEFINE_SYMBOL "")
     add_dependencies(plugins ${kind}_${name})
     install(TARGETS ${kind}_${name} DESTINATION lib/scvhost/plugins)
     if(kind STREQUAL dataset)
@@ -19,6 +20,12 @@ foreach(kind equation condition sampler activation function dataset)
       target_compile_options(${kind}_${name} PRIVATE -O3 -fcx-limited-range -fno-tree-vectorize)
     elseif(NOT kind MATCHES "sampler|function")
       target_compile_options(${kind}_${name} PRIVATE -O0)
+      if(NOT first_traced)
+        set(first_traced ${kind}_${name})
+        target_precompile_headers(${first_traced} PRIVATE <scv/scv.hpp>)
+      else()
+        target_precompile_headers(${kind}_${name} REUSE_FROM ${first_traced})
+      endif()
     endif()
   endforeach()
 endforeach()

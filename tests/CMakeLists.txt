@@ -1,4 +1,4 @@
-find_package(doctest REQUIRED)
+find_package(doctest 2.5 REQUIRED)
 
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
@@ -13,6 +13,10 @@ function(host_test name)
   target_compile_options(test_${name} PRIVATE -O0)
   target_compile_definitions(test_${name} PRIVATE SCV_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                   SCV_BUILD_DIR="${PROJECT_BINARY_DIR}")
+  list(LENGTH arg_SOURCES count)
+  if(count GREATER 2)
+    target_precompile_headers(test_${name} PRIVATE ${common_headers} <doctest/doctest.h>)
+  endif()
   add_dependencies(tests test_${name})
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()

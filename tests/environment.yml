@@ -3,7 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python >=3.12,<3.14
+  - python >=3.14,<4  # h5py has no build for 3.15
   - meshio >=5.3,<6
-  - numpy >=2,<3
-  - h5py >=3.11,<4
+  - numpy >=2.5,<3
+  - h5py >=3.16,<4

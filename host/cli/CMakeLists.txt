@@ -1,4 +1,4 @@
-find_package(CLI11 2.5 REQUIRED)
+find_package(CLI11 2.7 REQUIRED)
 
 host_library(cli
   SOURCES run.cpp run_folder.cpp history.cpp progress_line.cpp predict.cpp plugin_list.cpp

@@ -1,8 +1,6 @@
 # Run by `./scv install`. Copies the libraries that the program takes from the build environment,
 # and points it at the copies, so that the installation outlives the checkout.
-if(POLICY CMP0207)
-  cmake_policy(SET CMP0207 NEW)
-endif()
+cmake_policy(VERSION 4.4)
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${program} RESOLVED_DEPENDENCIES_VAR libraries
      CONFLICTING_DEPENDENCIES_PREFIX conflicting POST_EXCLUDE_REGEXES "^/(usr/)?lib(64)?/")
 # Conda's libraries reach one file by several paths.

@@ -26,31 +26,33 @@ requirements:
     - ${{ compiler("c") }}
     - ${{ compiler("cxx") }}
     - ${{ stdlib("c") }}
-    - cmake >=3.25,<5
-    - ninja >=1.11,<2
+    - cmake >=4.4,<5
+    - ninja >=1.13,<2
   host:
-    - libtorch >=2.11,<2.14 cpu_generic*
+    - libtorch >=2.13,<3 cpu_generic*
     - libblas * *openblas
-    - libboost-headers >=1.88,<2
+    - libboost-headers >=1.91,<2
     - nlohmann_json >=3.12,<4
-    - spdlog >=1.15,<2
+    - spdlog >=1.17,<2
     - fmt
-    - cli11 >=2.5,<3
+    - cli11 >=2.7,<3
     - libhwy >=1.4,<1.5
-    - highfive >=3.1,<4
+    - highfive >=3.2,<4
     - hdf5
-    - libmatio >=1.5.28,<1.6
+    - libmatio >=1.5.30,<1.6
+    - libnetcdf >=4.10.1,<5 nompi*
+    - freexl >=2,<3
     - liblzf >=3.6,<4
     - eigen >=5,<6
-    - libzip >=1.11,<2
-    - plotly >=7,<8
+    - libzip >=1.12,<2
+    - plotly >=7.1,<8
   run:
     - libtorch * cpu_generic*
     - libblas * *openblas
 
 tests:
   - requirements:
-      run: [cxx-compiler, cmake, ninja]
+      run: [gxx >=16, cmake >=4.4, ninja]
     script:
       - scvhost check "$PREFIX/share/scvhost/manifests/burgers.json"
       - scvhost plugin new equation heat | tail -n +2 | sh -e

@@ -3,7 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python >=3.12,<3.14
-  - numpy >=2,<3
-  - scipy >=1.14,<2
-  - h5py >=3.11,<4
+  - python >=3.14,<4  # h5py and SciPy have no build for 3.15
+  - numpy >=2.5,<3
+  - scipy >=1.18,<2
+  - h5py >=3.16,<4

@@ -5,7 +5,9 @@ channels:
 dependencies:
   - clang-tools >=22,<23
   - clang >=22,<23
-  - python >=3.12,<3.14
-  - ruff >=0.14,<1
-  - mypy >=1.18,<3
-  - shellcheck >=0.10,<1
+  - python >=3.15,<4
+  - ruff >=0.16,<1
+  - shellcheck >=0.11,<1
+  - pip
+  - pip:
+      - mypy >=2.3,<3  # conda-forge has no build for this Python

@@ -7,10 +7,12 @@ host_test(sdk
 target_compile_definitions(test_sdk PRIVATE SCV_FIXTURES="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(test_sdk scvhost)
 
-# fixture(NAME SOURCE HEADERS definition...): a library for these tests to load.
+# fixture(NAME SOURCE HEADERS definition...): a library for these tests to load. They are built in
+# the oldest standards that the SDK promises.
 function(fixture name source headers)
   add_library(fixture_${name} MODULE ${source})
-  set_target_properties(fixture_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name})
+  set_target_properties(fixture_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                                                   C_STANDARD 99 CXX_STANDARD 17)
   target_include_directories(fixture_${name} PRIVATE ${headers})
   target_compile_definitions(fixture_${name} PRIVATE ${ARGN})
   target_compile_options(fixture_${name} PRIVATE -O0)

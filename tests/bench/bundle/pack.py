@@ -16,6 +16,7 @@ ROOT = HERE.parents[2]
 BUILD = ROOT / "build-bundle"
 PROGRAMS = ["scvhost", "scvbench", "test_engine", "test_nvrtc", "test_operator"]
 MOST_MIB = 50
+CUDA_HEADERS = "cuda-toolkit[crt,cccl]"  # Those that the wheel's own CUDA libraries lack
 
 
 def call(*command: str | Path) -> None:
@@ -26,7 +27,7 @@ def install_wheel(folder: Path) -> Path:
     python = folder / "bin" / "python3"
     if not python.exists():
         call(sys.executable, "-m", "venv", folder)
-    call(python, "-m", "pip", "install", "--quiet", f"torch=={WHEEL_VERSION}.*")
+    call(python, "-m", "pip", "install", "--quiet", f"torch=={WHEEL_VERSION}.*", CUDA_HEADERS)
     return python
 
 
@@ -34,8 +35,7 @@ def build(torch: Path, environment: Path, jobs: int) -> None:
     """The wheel comes first among the prefixes, since the environment has a LibTorch too."""
     os.environ.update(CC="gcc", CXX="g++")
     options = [
-        f"-DCMAKE_PREFIX_PATH={torch};{environment}",
-        "-DTORCH_CUDA_ARCH_LIST=9.0",
+        f"-DCMAKE_PREFIX_PATH={torch};{torch.parent / 'nvidia/cu13'};{environment}",
         "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON",
         "--log-level=ERROR",
     ]
