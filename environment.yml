@@ -23,7 +23,6 @@ dependencies:
   - highfive >=3.2,<4
   - libmatio >=1.5.30,<1.6
   - libnetcdf >=4.10.1,<5 nompi*
-  - freexl >=2,<3
   - liblzf >=3.6,<4
   - libzip >=1.12,<2
   - eigen >=5,<6

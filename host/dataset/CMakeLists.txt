@@ -1,6 +1,6 @@
 host_library(dataset
-  SOURCES contents.cpp dataset.cpp frames.cpp grid.cpp layout.cpp loading.cpp prediction.cpp
-          recognition.cpp source.cpp split.cpp torch_file.cpp
+  SOURCES contents.cpp dataset.cpp frames.cpp grid.cpp layout.cpp loading.cpp pickle.cpp
+          prediction.cpp recognition.cpp source.cpp split.cpp torch_file.cpp
   USES scvhost_io scvhost_plugin PRIVATE scvhost_generate nlohmann_json::nlohmann_json LibTorch::cpu)
 
 find_package(HighFive 3 REQUIRED)

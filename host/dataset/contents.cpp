@@ -19,6 +19,7 @@ Array stacked(const std::string& name, const std::shared_ptr<const Arrays>& memb
   stack.name = name;
   stack.shape.insert(stack.shape.begin(), members->size());
   stack.read = nullptr;
+  stack.dimensions.clear();
   const auto odd = std::ranges::find_if(
       *members, [&](const Array& member) { return member.shape != members->front().shape; });
   stack.read_slab = [members, odd](const Slab& slab, std::span<float> values) {
@@ -39,9 +40,15 @@ Array stacked(const std::string& name, const std::shared_ptr<const Arrays>& memb
 Arrays with_groups_stacked(Arrays arrays) {
   Arrays result;
   std::map<std::string, std::multimap<std::size_t, Array>> groups;
+  std::map<std::string, std::string> faults;  // By the start of the stacks that would lack a sample
   for (Array& array : arrays) {
     const std::size_t slash = array.name.find('/');
     const auto number = parse_index(std::string_view(array.name).substr(0, slash));
+    if (number && !array.fault.empty()) {
+      const std::string inner =
+          slash == std::string::npos ? "" : array.name.substr(slash + 1) + '/';
+      faults.emplace(std::string(each_group) + inner, array.name + ": " + array.fault);
+    }
     if (slash != std::string::npos && number && !array.column_major) {
       groups[std::string(each_group) + array.name.substr(slash + 1)].emplace(*number, array);
     } else {
@@ -52,6 +59,9 @@ Arrays with_groups_stacked(Arrays arrays) {
     const auto members = std::make_shared<Arrays>();
     for (auto& [number, array] : numbered) members->push_back(std::move(array));
     result.push_back(stacked(name, members));
+    for (const auto& [start, fault] : faults) {
+      if ((name + '/').starts_with(start)) result.back() = unreadable(name, fault);
+    }
   }
   return result;
 }
@@ -61,7 +71,7 @@ Arrays arrays_of_any_format(const std::filesystem::path& file) {
   const std::string ending = file.extension().string();
   if (same_but_for_case(ending, ".pt") || same_but_for_case(ending, ".pth")) return pt_arrays(file);
   if (auto arrays = arrays_in(file)) return std::move(*arrays);
-  throw InputError("{}", unknown_ending);
+  throw InputError("the name must end in .h5, .hdf5, .nc, .mat, .npy, .npz, .pt or .pth.");
 }
 
 }  // namespace
@@ -73,8 +83,12 @@ const Array* Contents::find(std::string_view key) const {
 }
 
 const Array& Contents::at(std::string_view key) const {
-  if (const Array* const array = find(key)) return *array;
-  throw InputError("no array \"{}\". {}", key, listing());
+  const Array* const array = find(key);
+  if (array == nullptr) throw InputError("no array \"{}\". {}", key, listing());
+  if (!array->fault.empty()) {
+    throw InputError("{}: {}: {}", file.filename().string(), array->name, array->fault);
+  }
+  return *array;
 }
 
 std::string Contents::listing() const {
@@ -91,7 +105,7 @@ Contents contents_of(const std::filesystem::path& file) {
 
 std::string title_of(const Array& array) {
   return fmt::format("{} ({})", array.name.empty() ? "an array" : '"' + array.name + '"',
-                     shape_text(array.shape));
+                     array.fault.empty() ? shape_text(array.shape) : array.fault);
 }
 
 Names listed_attribute(const Array& array, const std::string& name) {

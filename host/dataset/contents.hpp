@@ -10,9 +10,6 @@ namespace scvhost {
 /// Starts the key of an array that has a group for each sample, as PDEBench's 0000/data, ...
 inline constexpr std::string_view each_group = "*/";
 
-inline constexpr std::string_view unknown_ending =
-    "the name must end in .h5, .hdf5, .mat, .npy, .npz, .pt or .pth.";
-
 /// The arrays in a file of any format that a data set can have.
 struct Contents {
   std::filesystem::path file;
@@ -20,7 +17,7 @@ struct Contents {
 
   /// Null if there is none.
   const Array* find(std::string_view key) const;
-  /// Throws if there is none.
+  /// Throws if there is none, or it cannot be opened.
   const Array& at(std::string_view key) const;
   /// `darcy.mat holds "coeff" (8 x 5 x 5) and "sol" (8 x 5 x 5).`
   std::string listing() const;

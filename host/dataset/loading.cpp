@@ -87,9 +87,10 @@ class Reader {
 
     const auto bad = std::ranges::find_if_not(part, [](float v) { return std::isfinite(v); });
     if (bad != part.end()) {
-      throw InputError("sample {} (counted from 0) has a value that is {}.",
-                       samples.start + (bad - part.begin()) / (part.size() / samples.count),
-                       std::isnan(*bad) ? "NaN" : "infinite in single precision");
+      throw InputError(
+          "sample {} (counted from 0) has a value that is {}.",
+          samples.start + (bad - part.begin()) / (part.size() / samples.count),
+          std::isnan(*bad) ? "NaN or marked as missing" : "infinite in single precision");
     }
     for (std::size_t p = 0; apart && p < points; ++p) {
       std::copy_n(&part[p * own], own, &values[p * all + first]);

@@ -168,7 +168,10 @@ void write_outputs(const fs::path& file, const DataLayout& layout, const Samples
   const auto* const writer = std::ranges::find_if(writers, [&](const auto& format) {
     return same_but_for_case(file.extension().string(), format.first);
   });
-  if (writer == writers.end()) throw PlacedError(file.string(), unknown_ending);
+  if (writer == writers.end()) {
+    throw PlacedError(file.string(),
+                      "the name must end in .h5, .hdf5, .mat, .npy, .npz, .pt or .pth.");
+  }
   const NewArrays contents = laid_out(layout.output, outputs, writer->second == &write_hdf5);
   at_place(file.string(), [&] {
     replace_file(file, [&](const fs::path& temporary) { writer->second(temporary, contents); });

@@ -144,6 +144,16 @@ Names given_axes(const DataBlock& block, std::size_t s) {
   return axes;
 }
 
+/// netCDF's names for the axes, if each is one of ours.
+Names axes_from_dimensions(const Array& array) {
+  Names axes = array.dimensions;
+  std::ranges::replace(axes, std::string("time"), std::string("t"));
+  const auto is_ours = [](const std::string& axis) {
+    return position_of(axis, axis_names).has_value();
+  };
+  return std::ranges::all_of(axes, is_ours) && position_of("sample", axes) ? axes : Names{};
+}
+
 Names find_axes(const DataBlock& block, const Both<Side>& sides, std::size_t s,
                 const KnownLayout* layout) {
   const Array& array = sides[s].first();
@@ -151,6 +161,7 @@ Names find_axes(const DataBlock& block, const Both<Side>& sides, std::size_t s,
   if (!given.empty() && block.settles("axes")) return given;
   Names named =
       at_place(sides[s].contents.file.string(), [&] { return listed_attribute(array, "axes"); });
+  if (named.empty()) named = axes_from_dimensions(array);
   if (!named.empty()) return named;
   if (!given.empty()) return given;
   if (layout != nullptr && !layout->axes[s].empty()) return layout->axes[s];

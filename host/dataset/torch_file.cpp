@@ -12,6 +12,7 @@
 #include <sstream>
 
 #include "host/base/error.hpp"
+#include "host/dataset/pickle.hpp"
 #include "host/io/zip.hpp"
 
 namespace scvhost {
@@ -58,7 +59,7 @@ c10::IValue unpickled(const Entries& entries, StorageSizes& sizes) {
   }
   std::string text(pickle.size, 0);
   copy_entry(pickle, text.data());
-  std::istringstream stream(text);
+  std::istringstream stream(with_wide_integers(text));
   const auto read_pickle = [&](char* to, std::size_t count) -> std::size_t {
     return stream.read(to, static_cast<std::streamsize>(count)).gcount();
   };

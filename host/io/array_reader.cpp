@@ -31,6 +31,7 @@ Part part_named(const std::string& name, const Arrays& arrays) {
   const std::size_t close = std::min(name.find(']', open), name.size() - 1);
   const std::string array_name = name.substr(0, open) + name.substr(close + 1);
   const Array& array = arrays[find_name("array", array_name, names_of(arrays))];
+  if (!array.fault.empty()) throw InputError("array {}: {}", array_name, array.fault);
   Cells indices;
   split_cells(std::string_view(name).substr(open + 1, close - open - 1), Delimiter::comma, indices);
 
@@ -101,6 +102,17 @@ Strides strides_of(const Part& part) {
   return strides;
 }
 
+/// The names of the axes that strides_of keeps, if the file names them.
+Names dimensions_of(const Part& part) {
+  Names names;
+  for (std::size_t axis = 0; axis < part.array->dimensions.size(); ++axis) {
+    if (!part.fixed[axis] && part.array->shape[axis] > 1) {
+      names.push_back(part.array->dimensions[axis]);
+    }
+  }
+  return names;
+}
+
 class ArrayRows final : public Rows {
  public:
   ArrayRows(const Arrays& arrays, const TableSource& source, const TableRequest& request) {
@@ -112,7 +124,9 @@ class ArrayRows final : public Rows {
     for (std::size_t c = 0; c < match_.names.size(); ++c) {
       const Part& part = parts[match_.positions[c]];
       columns_.push_back({part.name, strides_of(part), values_of(*part.array)});
-      shapes.push_back({match_.names[c], columns_[c].strides.lengths, c < request.required.size()});
+      shapes.push_back({match_.names[c], columns_[c].strides.lengths, c < request.required.size(),
+                        dimensions_of(part)});
+      if (match_.units[c].empty()) match_.units[c] = part.array->unit();
     }
     for (const std::size_t position : match_.positions) {
       std::erase(match_.ignored, parts[position].array->name);

@@ -39,6 +39,11 @@ Array not_numbers(std::string name, ArrayShape shape) {
   return {std::move(name), std::move(shape), false, refuse, refuse};
 }
 
+Array unreadable(std::string name, const std::string& cause) {
+  const auto refuse = [cause](auto&&...) -> Column { throw InputError("{}", cause); };
+  return {.name = std::move(name), .read = refuse, .read_slab = refuse, .fault = cause};
+}
+
 void require_memory(double bytes) {
   if (bytes <= usable_memory() / 2) return;
   throw InputError(
@@ -54,9 +59,11 @@ void require_file(const std::filesystem::path& file) {
 }
 
 std::optional<Arrays> arrays_in(const std::filesystem::path& file) {
-  constexpr std::array formats{std::pair{".npy", &npy_arrays}, std::pair{".npz", &npz_arrays},
-                               std::pair{".h5", &hdf5_arrays}, std::pair{".hdf5", &hdf5_arrays},
-                               std::pair{".mat", &mat_arrays}};
+  constexpr std::array formats{
+      std::pair{".npy", &npy_arrays},    std::pair{".npz", &npz_arrays},
+      std::pair{".h5", &hdf5_arrays},    std::pair{".hdf5", &hdf5_arrays},
+      std::pair{".mat", &mat_arrays},    std::pair{".nc", &netcdf_arrays},
+      std::pair{".nc4", &netcdf_arrays}, std::pair{".cdf", &netcdf_arrays}};
   for (const auto& [ending, list] : formats) {
     if (same_but_for_case(file.extension().string(), ending)) return list(file);
   }

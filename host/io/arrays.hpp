@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "host/base/columns.hpp"
+#include "host/base/names.hpp"
 #include "host/io/slab.hpp"
 
 namespace scvhost {
@@ -27,9 +28,12 @@ struct Array {
   /// Some of them, in the order in which they are stored. The array may be of any size.
   std::function<void(const Slab&, std::span<float>)> read_slab;
   bool seekable = false;  ///< Whether a slab can be read without all that comes before it
-  /// HDF5 only: a text or a whole number that is attached to the array, or else to the file.
+  /// HDF5 and netCDF: a text or a whole number that is attached to the array, or else to the file.
   std::function<std::optional<std::string>(const std::string& name)> attribute =
       [](const std::string&) { return std::nullopt; };
+  std::function<std::string()> unit = [] { return std::string(); };
+  Names dimensions;   ///< netCDF only: a name for each axis
+  std::string fault;  ///< Why not even its shape can be read, if that is so
 };
 
 using Arrays = std::vector<Array>;
@@ -46,6 +50,9 @@ std::string member_name(const std::string& outer, const std::string& inner);
 /// An entry that is listed in messages, but cannot be used.
 Array not_numbers(std::string name, ArrayShape shape);
 
+/// The same for one that cannot be opened. `cause` is a sentence.
+Array unreadable(std::string name, const std::string& cause);
+
 /// For a format that is held whole: refuses more than half of the memory.
 void require_memory(double bytes);
 
@@ -58,6 +65,10 @@ std::optional<Arrays> arrays_in(const std::filesystem::path& file);
 Arrays npy_arrays(const std::filesystem::path& file);
 Arrays npz_arrays(const std::filesystem::path& file);
 Arrays hdf5_arrays(const std::filesystem::path& file);
+Arrays netcdf_arrays(const std::filesystem::path& file);
 Arrays mat_arrays(const std::filesystem::path& file);
+
+/// Refuses a virtual HDF5 data set that lacks a source, for which a library would give zeros.
+void require_virtual_sources(const std::filesystem::path& file, const std::string& path);
 
 }  // namespace scvhost

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cerrno>
 #include <cmath>
 #include <cstring>
+#include <fstream>
+#include <utility>
 
 #include "host/base/error.hpp"
 
@@ -43,8 +46,9 @@ bool starts_with_spreadsheet_error(std::string_view line) {
 
 }  // namespace
 
-Lines::Lines(const std::filesystem::path& file) : stream_(file, std::ios::binary) {
-  if (!stream_) throw InputError("{}.", std::strerror(errno));
+Lines::Lines(const std::filesystem::path& file)
+    : stream_(std::make_unique<std::ifstream>(file, std::ios::binary)) {
+  if (!*stream_) throw InputError("{}.", std::strerror(errno));
 }
 
 std::optional<std::string_view> Lines::read() {
@@ -53,7 +57,7 @@ std::optional<std::string_view> Lines::read() {
     const std::string_view to_feed = rest.substr(0, rest.find('\n'));
     const std::size_t end = std::min(to_feed.find('\r'), to_feed.size());
     // A CR at the end of a block may be half of a CRLF.
-    if (end + 1 < rest.size() || stream_.eof()) {
+    if (end + 1 < rest.size() || stream_->eof()) {
       if (rest.empty()) return std::nullopt;
       position_ += std::min(rest.size(), end + (rest.substr(end).starts_with("\r\n") ? 2 : 1));
       const std::string_view line = rest.substr(0, end);
@@ -66,13 +70,13 @@ std::optional<std::string_view> Lines::read() {
     }
     block_.erase(0, std::exchange(position_, 0));
     block_.resize(kept + block_bytes);
-    stream_.read(&block_[kept], block_bytes);
-    if (stream_.bad()) throw InputError("{}.", std::strerror(errno));
-    block_.resize(kept + stream_.gcount());
+    stream_->read(&block_[kept], block_bytes);
+    if (stream_->bad()) throw InputError("{}.", std::strerror(errno));
+    block_.resize(kept + stream_->gcount());
     if (block_.find('\0', kept) != std::string::npos) {
       throw InputError(
           "this is not UTF-8 text. Save it as CSV in UTF-8, or if it is binary give it the ending "
-          "of its format: .npy, .npz, .h5 or .mat.");
+          "of its format: .npy, .npz, .h5, .nc, .mat or .xlsx.");
     }
   }
 }
@@ -108,6 +112,11 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+bool same_but_for_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(
+      a, b, [](unsigned char p, unsigned char q) { return std::tolower(p) == std::tolower(q); });
+}
+
 bool split_cells(std::string_view row, Delimiter delimiter, Cells& cells) {
   cells.clear();
   const bool aligned = delimiter == Delimiter::gap || delimiter == Delimiter::blanks;
@@ -137,6 +146,11 @@ std::optional<double> parse_cell(std::string_view cell) {
     if (c == 'D' || c == 'd') c = 'e';
   }
   return parse_plain<double>(text);
+}
+
+bool is_spreadsheet_error(std::string_view cell) {
+  if (cell.size() < 2 || !cell.starts_with('#') || parse_cell(cell.substr(1))) return false;
+  return std::ranges::none_of(cell, [](char c) { return is_blank(c) || (c >= 'a' && c <= 'z'); });
 }
 
 std::optional<std::string_view> comment_in(std::string_view line) {

@@ -6,7 +6,8 @@
 #include <cstddef>
 #include <deque>
 #include <filesystem>
-#include <fstream>
+#include <istream>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +21,7 @@ inline constexpr std::size_t longest_row_bytes = std::size_t{1} << 20;
 class Lines {
  public:
   explicit Lines(const std::filesystem::path& file);
+  explicit Lines(std::unique_ptr<std::istream> stream) : stream_(std::move(stream)) {}
 
   /// The view lasts until the next call.
   std::optional<std::string_view> next();
@@ -31,7 +33,7 @@ class Lines {
  private:
   std::optional<std::string_view> read();
 
-  std::ifstream stream_;
+  std::unique_ptr<std::istream> stream_;
   std::string block_;
   std::size_t position_ = 0;
   std::deque<std::string> peeked_;
@@ -53,6 +55,8 @@ using Cells = std::vector<std::string_view>;
 
 std::string_view trimmed(std::string_view text);
 
+bool same_but_for_case(std::string_view a, std::string_view b);
+
 /// Splits a row into cells without their padding and outer quotes. Returns false if the row ends
 /// inside quotes.
 bool split_cells(std::string_view row, Delimiter delimiter, Cells& cells);
@@ -69,6 +73,9 @@ std::optional<Number> parse_plain(std::string_view text) {
 /// A number with a decimal point or comma and an E or D exponent; NaN for a word such as "N/A" or
 /// an empty cell; nothing for other text.
 std::optional<double> parse_cell(std::string_view cell);
+
+/// What a spreadsheet shows in place of a value: #####, or such as #DIV/0! in any language.
+bool is_spreadsheet_error(std::string_view cell);
 
 /// The text after a leading `#` or `%`, if there is one.
 std::optional<std::string_view> comment_in(std::string_view line);

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 #include <tuple>
 
 #include "host/base/error.hpp"
+#include "host/io/heading.hpp"
 
 namespace scvhost {
 namespace {
@@ -13,24 +15,13 @@ namespace {
 using Wanted = std::vector<WantedColumn>;
 
 constexpr std::size_t most_lines_above_data = 1000;
+constexpr std::size_t most_lines_in_header = 200;
+constexpr std::size_t most_lines_under_header = 3;
 constexpr std::size_t most_bytes_above_data = 4 * longest_row_bytes;
 
 /// In order of preference. A comma comes after the delimiters that allow decimal commas.
 constexpr std::array delimiters{Delimiter::tab,   Delimiter::semicolon, Delimiter::bar,
                                 Delimiter::comma, Delimiter::blanks,    Delimiter::gap};
-
-/// The lines that are searched for a header.
-Cells top_of(Lines& lines) {
-  Cells top;
-  for (std::size_t bytes = 0;
-       top.size() < most_lines_above_data && bytes < most_bytes_above_data;) {
-    const auto line = lines.peek(top.size());
-    if (!line) break;
-    top.push_back(*line);
-    bytes += line->size();
-  }
-  return top;
-}
 
 Cells cells_of(std::string_view line, Delimiter delimiter) {
   Cells cells;
@@ -43,6 +34,9 @@ Cells names_in(std::string_view line, Delimiter delimiter) {
   Cells cells = cells_of(comment.value_or(line), delimiter);
   // In "#,x,y" the mark names a column of row numbers; in "#<tab>x<tab>y" it does not.
   if (comment && delimiter == Delimiter::tab) cells = cells_of(trimmed(*comment), delimiter);
+  // A spreadsheet saves COMSOL's mark as a part of the first name.
+  if (!cells.empty() && cells[0].size() == 3 && cells[0].starts_with("% "))
+    cells[0].remove_prefix(2);
   return cells;
 }
 
@@ -87,6 +81,43 @@ bool is_mostly_numbers(std::string_view line) {
   return 2 * numbers_among(cells) > cells.size();
 }
 
+/// The lines that are searched for a header.
+Names top_of(Lines& lines) {
+  Names top;
+  for (std::size_t bytes = 0;
+       top.size() < most_lines_above_data && bytes < most_bytes_above_data;) {
+    const auto line = lines.peek(top.size());
+    if (!line) break;
+    top.emplace_back(*line);
+    bytes += line->size();
+  }
+  return top;
+}
+
+/// Puts a header with line breaks in its quotes on its last line, and leaves the others blank.
+void join_broken_headers(Names& top) {
+  const auto has_open_quote = [](const std::string& line) {
+    return std::ranges::count(line, '"') % 2 == 1;
+  };
+  for (std::size_t first = 0; first < top.size(); ++first) {
+    const auto opens_cell = [&](Delimiter delimiter) {
+      Cells cells;
+      return !split_cells(top[first], delimiter, cells);
+    };
+    if (!has_open_quote(top[first]) || comment_in(top[first]) ||
+        std::ranges::none_of(delimiters, opens_cell) || is_mostly_numbers(top[first])) {
+      continue;
+    }
+    const std::size_t end = std::min(top.size(), first + most_lines_in_header);
+    for (std::size_t last = first + 1; last < end; ++last) {
+      if (numbers_among(cells_of_data(top[last])) > 0) break;
+      if (!has_open_quote(top[last])) continue;
+      for (; first < last; ++first) top[first + 1].insert(0, std::exchange(top[first], "") + " ");
+      break;
+    }
+  }
+}
+
 CsvLayout layout_by_index(const Cells& top, const Wanted& wanted) {
   const auto holds_numbers = [&](std::string_view line) {
     const Cells cells = cells_of_data(line);
@@ -97,8 +128,15 @@ CsvLayout layout_by_index(const Cells& top, const Wanted& wanted) {
   };
   const auto first = std::ranges::find_if(top, holds_numbers);
   if (first == top.end()) throw InputError("there are no rows of numbers.");
-  return {index_names(cells_of_data(*first).size()), delimiter_of_data(*first),
-          static_cast<std::size_t>(first - top.begin()), true};
+  const Delimiter delimiter = delimiter_of_data(*first);
+  const std::size_t width = cells_of_data(*first).size();
+  // The first rows may start with "#####", and look like comments.
+  const auto start = std::ranges::find_if(top.begin(), first, [&](std::string_view line) {
+    const Cells cells = cells_of(line, delimiter);
+    return cells.size() == width && is_spreadsheet_error(cells[0]) && numbers_among(cells) > 0;
+  });
+  return {index_names(width), delimiter, static_cast<std::size_t>(start - top.begin()), true,
+          Names(width)};
 }
 
 /// For a file that names nothing wanted, so that the message can list what it does name.
@@ -153,11 +191,54 @@ std::size_t header_line(const Cells& top, const Wanted& wanted) {
   return header ? *header : line_above_numbers(top, wanted);
 }
 
-/// Instruments put a line such as "m,s,K" under the header.
-bool is_units(const Cells& cells, const Cells& names) {
-  const auto is_unit = [](std::string_view cell) { return cell == "-" || !parse_cell(cell); };
-  return cells.size() == names.size() && numbers_among(cells) == 0 && cells.size() > 1 &&
-         std::ranges::any_of(cells, is_unit);
+/// Instruments put lines such as "m,s,K" and "Smp,Smp,Avg" under the header.
+bool describes_columns(const Cells& cells, const Cells& names) {
+  const auto is_word = [](std::string_view cell) { return cell == "-" || !parse_cell(cell); };
+  const auto is_value = [](std::string_view cell) {
+    if (is_unit(cell)) return false;
+    return is_number(cell) || is_number(cell.substr(0, 1)) || is_spreadsheet_error(cell);
+  };
+  const auto is_known = [](std::string_view cell) { return cell.empty() || is_unit(cell); };
+  if (cells.size() != names.size() || cells.size() == 1 || cells == names) return false;
+  if (numbers_among(cells) > 0) {  // "1" is a unit too.
+    return std::ranges::all_of(cells, is_known) &&
+           std::ranges::any_of(cells, [](auto cell) { return !parse_cell(cell); });
+  }
+  return std::ranges::any_of(cells, is_word) && std::ranges::none_of(cells, is_value);
+}
+
+void read_under_header(CsvLayout& layout, const Cells& top, const Cells& names, Delimiter split) {
+  for (std::size_t k = layout.lines_above_data;
+       k < top.size() && layout.under_header.size() < most_lines_under_header; ++k) {
+    Cells cells = names_in(top[k], split);
+    if (std::ranges::all_of(cells, &std::string_view::empty) && !top[k].contains('#')) continue;
+    if (!describes_columns(cells, names) || is_spreadsheet_error(cells_of(top[k], split)[0])) break;
+    if (comment_in(top[k]) && std::ranges::none_of(cells, is_unit)) break;
+    layout.under_header.emplace_back(cells.begin(), cells.end());
+    layout.lines_above_data = k + 1;
+  }
+  const auto known_units = [](const Names& line) { return std::ranges::count_if(line, is_unit); };
+  if (layout.under_header.empty()) return;
+  layout.units = std::ranges::max(layout.under_header, {}, known_units);
+  for (std::string& unit : layout.units) {
+    if (unit.starts_with('(') || unit.starts_with('[')) {
+      if (const auto [name, remark] = split_heading(unit); name.empty()) unit = std::string(remark);
+    }
+  }
+}
+
+/// COMSOL gives the unit of the coordinates above the header, as "% Length unit: mm".
+void read_length_unit(CsvLayout& layout, std::span<const std::string_view> above) {
+  constexpr std::string_view label = "Length unit";
+  for (const std::string_view line : above) {
+    const std::string_view comment = trimmed(comment_in(line).value_or(""));
+    if (!comment.starts_with(label) || comment.size() == label.size()) continue;
+    for (auto [name, unit] : std::views::zip(layout.header, layout.units)) {
+      if (name.size() == 1 && std::string_view("xyzrXYZR").contains(name)) {
+        unit = trimmed(comment.substr(label.size() + 1));
+      }
+    }
+  }
 }
 
 CsvLayout layout_by_name(const Cells& top, const Wanted& wanted) {
@@ -181,16 +262,21 @@ CsvLayout layout_by_name(const Cells& top, const Wanted& wanted) {
                       names.size() == cells.size());
   });
   const Cells names = names_in(header, delimiter);
-  const bool units = at + 1 < top.size() && is_units(cells_of(top[at + 1], delimiter), names);
-  return {Names(names.begin(), names.end()), of_rows(delimiter), at + (units ? 2 : 1)};
+  CsvLayout layout{Names(names.begin(), names.end()), of_rows(delimiter), at + 1, false,
+                   Names(names.size())};
+  read_under_header(layout, top, names, delimiter);
+  read_length_unit(layout, std::span(top).first(at));
+  return layout;
 }
 
 }  // namespace
 
 CsvLayout find_layout(Lines& lines, const Wanted& wanted) {
-  const Cells top = top_of(lines);
+  Names text = top_of(lines);
   const bool by_index = std::ranges::all_of(
       wanted, [](const WantedColumn& column) { return parse_index(column.in_file).has_value(); });
+  if (!by_index) join_broken_headers(text);
+  const Cells top(text.begin(), text.end());
   return by_index ? layout_by_index(top, wanted) : layout_by_name(top, wanted);
 }
 

@@ -13,6 +13,8 @@ struct CsvLayout {
   Delimiter delimiter = Delimiter::comma;
   std::size_t lines_above_data = 0;
   bool by_index = false;
+  Names units;  ///< For each column, from another line than the header; empty if there is none.
+  std::vector<Names> under_header;  ///< The lines of units and the like
 };
 
 /// Peeks at the top of a file. Titles and comments may hold anything, and the header may itself be

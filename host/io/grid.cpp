@@ -68,9 +68,32 @@ std::size_t axis_of(const GridColumn& coordinate, const ArrayShape& grid, const 
   return std::ranges::find(grid, length) - grid.begin();
 }
 
-}  // namespace
+/// Nothing, unless the dimensions of one array cover those of all, and coordinates run along each.
+std::optional<TableGrid> grid_by_names(const GridColumns& columns) {
+  const GridColumn& fullest = *std::ranges::max_element(columns, {}, [](const GridColumn& column) {
+    return std::pair(column.shape.size(), !column.coordinate);
+  });
+  TableGrid grid{fullest.shape};
+  std::set<std::size_t> with_coordinate;
+  for (const GridColumn& column : columns) {
+    std::vector<std::size_t>& own = grid.axes_of.emplace_back();
+    if (column.dimensions.size() != column.shape.size()) return std::nullopt;
+    for (const std::string& name : column.dimensions) {
+      const auto axis = position_of(name, fullest.dimensions);
+      if (!axis || std::ranges::contains(own, *axis)) return std::nullopt;
+      if (grid.shape[*axis] != column.shape[own.size()]) return std::nullopt;
+      own.push_back(*axis);
+    }
+    if (column.coordinate) {
+      with_coordinate.insert(own.begin(), own.end());
+    } else if (!own.empty() && own.size() < grid.shape.size()) {
+      refuse(fmt::format("{} does not fit the other arrays.", column.name), columns);
+    }
+  }
+  return with_coordinate.size() == grid.shape.size() ? std::optional(grid) : std::nullopt;
+}
 
-TableGrid find_grid(const GridColumns& columns, const Names& axes) {
+TableGrid grid_by_lengths(const GridColumns& columns, const Names& axes) {
   const GridColumns named = named_axes(columns, axes);
   TableGrid grid{shape_of_grid(columns, named)};
   if (!axes.empty() && named.size() != grid.shape.size()) {
@@ -98,6 +121,17 @@ TableGrid find_grid(const GridColumns& columns, const Names& axes) {
            columns);
   }
   return grid;
+}
+
+}  // namespace
+
+TableGrid find_grid(const GridColumns& columns, const Names& axes) {
+  const auto named = grid_by_names(columns);
+  if (!named) return grid_by_lengths(columns, axes);
+  if (!axes.empty() && grid_by_lengths(columns, axes).axes_of != named->axes_of) {
+    refuse("axes: the file names its dimensions in another order. Leave the key out.", columns);
+  }
+  return *named;
 }
 
 }  // namespace scvhost

@@ -14,6 +14,7 @@ struct GridColumn {
   std::string name;
   ArrayShape shape;  ///< Without lengths of 1.
   bool coordinate;
+  Names dimensions;  ///< For each length, if the file names them
 };
 
 /// The table has a row for each point of the grid. Scattered points are a grid with one axis.
@@ -23,7 +24,8 @@ struct TableGrid {
   std::vector<std::vector<std::size_t>> axes_of;
 };
 
-/// Lines the arrays up by their lengths and by `axes`, the user's coordinates in the arrays' order.
+/// Lines the arrays up by the names of their dimensions; or else by their lengths and by `axes`,
+/// the user's coordinates in the arrays' order.
 TableGrid find_grid(const std::vector<GridColumn>& columns, const Names& axes);
 
 }  // namespace scvhost

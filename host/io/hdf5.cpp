@@ -3,14 +3,18 @@
 #include <liblzf/lzf.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <highfive/H5DataSet.hpp>
 #include <highfive/H5File.hpp>
 #include <highfive/H5Utility.hpp>
+#include <memory>
+#include <set>
 
 #include "host/base/error.hpp"
 #include "host/base/names.hpp"
 #include "host/io/array_writer.hpp"
 #include "host/io/arrays.hpp"
+#include "host/io/hdf5_storage.hpp"
 
 namespace scvhost {
 namespace {
@@ -57,39 +61,9 @@ bool is_numeric(const HighFive::DataType& type) {
          kind == DataTypeClass::Enum;  // h5py's bool
 }
 
-/// The paths of all hard links. H5Lvisit enters each group once, so cycles do no harm.
-Names paths_in(const HighFive::File& file) {
-  Names paths;
-  const auto add = [](hid_t, const char* path, const H5L_info_t* link, void* list) -> herr_t {
-    if (link->type == H5L_TYPE_HARD) static_cast<Names*>(list)->emplace_back(path);
-    return 0;
-  };
-  if (H5Lvisit(file.getId(), H5_INDEX_NAME, H5_ITER_INC, add, &paths) < 0) {
-    throw InputError("the file is damaged: its contents cannot be listed.");
-  }
-  return paths;
-}
-
 HighFive::Selection part_of(const DataSet& data, const Slab& slab) {
   return data.select(each_of(slab, &IndexRange::start), each_of(slab, &IndexRange::count),
                      each_of(slab, &IndexRange::step));
-}
-
-template <typename Object>
-std::optional<std::string> attribute_of(const Object& object, const std::string& name) {
-  if (!object.hasAttribute(name)) return std::nullopt;
-  const HighFive::Attribute attribute = object.getAttribute(name);
-  if (attribute.getSpace().getElementCount() != 1) return std::nullopt;
-  switch (attribute.getDataType().getClass()) {
-    case DataTypeClass::String: return attribute.read<std::string>();
-    case DataTypeClass::Integer:
-    case DataTypeClass::Enum: {  // h5py's bool
-      long long number = 0;
-      attribute.read_raw(&number, HighFive::AtomicType<long long>());
-      return std::to_string(number);
-    }
-    default: return std::nullopt;
-  }
 }
 
 /// A data set is open only while it is read, since each open one keeps a cache of chunks.
@@ -98,7 +72,24 @@ struct Stored {
   std::string path;
   std::string member;  ///< Of a compound type
 
+  /// Found on the first reading, which also checks that the values are there.
+  std::shared_ptr<std::optional<Packing>> packing = std::make_shared<std::optional<Packing>>();
+
   DataSet open() const { return file.getDataSet(path); }
+
+  /// `select` takes the data set to the part that is read.
+  template <typename Number, typename Select>
+  void read(std::span<Number> values, const Select& select) const {
+    quietly([&] {
+      const DataSet data = open();
+      if (!*packing) {
+        require_values(data);
+        *packing = packing_of(data);
+      }
+      select(data).read_raw(values.data(), type<Number>());
+    });
+    (*packing)->unpack(values);
+  }
 
   /// HDF5 converts any number to this type, and picks a compound's member by its name.
   template <typename Number>
@@ -112,19 +103,22 @@ struct Stored {
 Array array_of(const std::string& name, const ArrayShape& shape, const Stored& stored) {
   const auto read = [=] {
     Column values(value_count(shape));
-    quietly([&] { stored.open().read_raw(values.data(), stored.type<double>()); });
+    stored.read(std::span(values), std::identity());
     return values;
   };
   const auto read_slab = [=](const Slab& slab, std::span<float> values) {
-    quietly([&] { part_of(stored.open(), slab).read_raw(values.data(), stored.type<float>()); });
+    stored.read(values, [&](const DataSet& data) { return part_of(data, slab); });
   };
   const auto attribute = [=](const std::string& key) {
     return quietly([&] {
-      const auto own = attribute_of(stored.open(), key);
-      return own ? own : attribute_of(stored.file, key);
+      const auto own = text_of(attribute_of(stored.open(), key));
+      return own ? own : text_of(attribute_of(stored.file, key));
     });
   };
-  return {name, shape, false, read, read_slab, true, attribute};
+  const auto unit = [=] {
+    return quietly([&] { return attribute_of(stored.open(), "units").text; });
+  };
+  return {name, shape, false, read, read_slab, true, attribute, unit};
 }
 
 void add_arrays(Arrays& arrays, const HighFive::File& file, const std::string& path) {
@@ -149,6 +143,75 @@ void add_arrays(Arrays& arrays, const HighFive::File& file, const std::string& p
   }
 }
 
+/// Why the object behind a link cannot be opened.
+std::string fault_of(const HighFive::Group& group, const std::string& name) {
+  H5L_info2_t link{};
+  H5Lget_info2(group.getId(), name.c_str(), &link, H5P_DEFAULT);
+  if (link.type != H5L_TYPE_SOFT && link.type != H5L_TYPE_EXTERNAL) {
+    return fmt::format(
+        "HDF5 {}.{} cannot open it: it is damaged, or in a newer layout. In h5py, write it with "
+        "libver=\"earliest\".",
+        H5_VERS_MAJOR, H5_VERS_MINOR);
+  }
+  std::string value(link.u.val_size, '\0');
+  H5Lget_val(group.getId(), name.c_str(), value.data(), value.size(), H5P_DEFAULT);
+  const char* file = "this file";
+  const char* target = value.c_str();
+  if (link.type == H5L_TYPE_EXTERNAL) {
+    H5Lunpack_elink_val(value.data(), value.size(), nullptr, &file, &target);
+  }
+  return fmt::format("it is a link to \"{}\" in {}, which is missing or cannot be opened.", target,
+                     file);
+}
+
+/// Lists the arrays under every path, through links of all kinds, but never around a cycle.
+class Listing {
+ public:
+  explicit Listing(const HighFive::File& file) : file_(file) { enter(file.getGroup("/"), ""); }
+
+  Arrays arrays;
+
+ private:
+  using Identity = std::pair<unsigned long, std::string>;  ///< A file, and a place in it
+
+  static constexpr std::size_t most_repeated_paths = 100'000;
+  static constexpr std::size_t deepest_groups = 100;
+
+  void enter(const HighFive::Group& group, const std::string& prefix) {
+    H5O_info2_t info{};
+    H5Oget_info3(group.getId(), &info, H5O_INFO_BASIC);
+    const Identity identity{info.fileno,
+                            {std::begin(info.token.__data), std::end(info.token.__data)}};
+    if (std::ranges::contains(above_, identity)) return;
+    const Names names = group.listObjectNames();
+    if (!entered_.insert(identity).second) repeated_ += names.size();
+    if (repeated_ > most_repeated_paths || above_.size() > deepest_groups) {
+      throw InputError("its links and groups are past the limit of {} further paths or {} levels.",
+                       most_repeated_paths, deepest_groups);
+    }
+    above_.push_back(identity);
+    for (const std::string& name : names) add(group, name, prefix + name);
+    above_.pop_back();
+  }
+
+  void add(const HighFive::Group& group, const std::string& name, const std::string& path) {
+    std::optional<HighFive::Group> inner;
+    try {
+      const HighFive::ObjectType type = group.getObjectType(name);
+      if (type == HighFive::ObjectType::Dataset) add_arrays(arrays, file_, path);
+      if (type == HighFive::ObjectType::Group) inner = group.getGroup(name);
+    } catch (const HighFive::Exception&) {
+      arrays.push_back(unreadable(path, fault_of(group, name)));
+    }
+    if (inner) enter(*inner, path + "/");
+  }
+
+  const HighFive::File& file_;
+  std::vector<Identity> above_;
+  std::set<Identity> entered_;
+  std::size_t repeated_ = 0;
+};
+
 /// The library does not recover from a full disk, so the room is tried out first.
 void require_room(const std::filesystem::path& file, std::size_t bytes) {
   const int descriptor = ::open(file.c_str(), O_WRONLY | O_CLOEXEC);
@@ -164,12 +227,15 @@ Arrays hdf5_arrays(const std::filesystem::path& file) {
   register_lzf();
   return quietly([&] {
     const HighFive::File opened(file.string(), HighFive::File::ReadOnly);
-    Arrays arrays;
-    for (const std::string& path : paths_in(opened)) {
-      if (opened.getObjectType(path) != HighFive::ObjectType::Dataset) continue;
-      add_arrays(arrays, opened, path);
-    }
-    return arrays;
+    return Listing(opened).arrays;
+  });
+}
+
+void require_virtual_sources(const std::filesystem::path& file, const std::string& path) {
+  quietly([&] {
+    const HighFive::File opened(file.string(), HighFive::File::ReadOnly);
+    const DataSet data = opened.getDataSet(path);
+    if (H5Pget_layout(data.getCreatePropertyList().getId()) == H5D_VIRTUAL) require_values(data);
   });
 }
 

@@ -4,27 +4,74 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cstdint>
 #include <ranges>
 
 #include "host/base/error.hpp"
-#include "host/io/cells.hpp"
+#include "host/io/heading.hpp"
 
 namespace scvhost {
 namespace {
 
-/// "T" from "T (K)", "T [K]" or COMSOL's "T (K) @ t=0".
-std::string_view without_unit(std::string_view name) {
-  name = trimmed(name.substr(0, name.find(" @ ")));
-  if (!name.ends_with(')') && !name.ends_with(']')) return name;
-  return trimmed(name.substr(0, name.find_first_of("([")));
-}
+using Wanted = std::vector<WantedColumn>;
 
 bool same(std::string_view held, std::string_view wanted) { return held == wanted; }
 
-bool same_but_for_unit(std::string_view held, std::string_view wanted) {
-  return without_unit(held) == wanted;
+bool same_but_for_remark(std::string_view held, std::string_view wanted) {
+  return split_heading(held).name == wanted;
+}
+
+/// As in "u(x, t)".
+bool lists_arguments(std::string_view remark, const Wanted& wanted) {
+  Cells names;
+  split_cells(remark, Delimiter::comma, names);
+  return std::ranges::all_of(names, [&](std::string_view name) {
+    return name.empty() || std::ranges::contains(wanted, name, &WantedColumn::in_file);
+  });
+}
+
+/// Some write T for time, and t for degrees Celsius.
+bool mistakes_time_and_temperature(std::string_view name, std::string_view unit,
+                                   const WantedColumn& column, const Wanted& wanted) {
+  const bool is_time = column.name == "t" && is_unit_of_temperature(unit);
+  if (!is_time && !(column.name == "T" && is_unit_of_time(unit))) return false;
+  return name != column.in_file ||
+         std::ranges::contains(wanted, is_time ? "T" : "t", &WantedColumn::name);
+}
+
+/// The unit in a heading that resembles the column, or an error if it may be another quantity.
+std::string unit_in(const std::string& held, const WantedColumn& column, const Wanted& wanted,
+                    std::string_view noun) {
+  const auto [name, remark] = split_heading(held);
+  if (same_but_for_case(held, column.in_file)) return is_unit(remark) ? std::string(remark) : "";
+  if (lists_arguments(remark, wanted) &&
+      (held.contains(std::string(name) + '(') || !is_unit(remark)))
+    return "";
+  std::string_view doubt;
+  if (!is_unit(remark)) {
+    doubt = "is not a known unit";
+  } else if (is_statistic(remark) && !column.required && column.name != "t") {
+    doubt = "may be a unit or a statistic";
+  } else if (mistakes_time_and_temperature(name, remark, column, wanted)) {
+    doubt = "is the unit of another quantity";
+  } else {
+    return std::string(remark);
+  }
+  throw InputError(R"(the {} {:?} may not be {}: {:?} {}. Give the whole name of the right one in )"
+                   R"("columns".)",
+                   noun, held, column.name, remark, doubt);
+}
+
+/// Beside "T (K)", "T (std)" is no candidate.
+void drop_statistics(std::vector<std::size_t>& candidates, const Names& held) {
+  const auto is_derived = [&](std::size_t h) {
+    const std::string_view remark = split_heading(held[h]).remark;
+    return is_statistic(remark) && !is_unit(remark);
+  };
+  const auto is_measured = [&](std::size_t h) {
+    return !is_statistic(split_heading(held[h]).remark);
+  };
+  if (std::ranges::any_of(candidates, is_measured)) std::erase_if(candidates, is_derived);
 }
 
 /// `columns`, with a complex field replaced by its two parts.
@@ -57,45 +104,51 @@ std::vector<WantedColumn> wanted_columns(const TableSource& source, const TableR
     const bool required = k < request.required.size();
     const auto found = std::ranges::find(mapped, ours[k], &WantedColumn::name);
     if (found != mapped.end()) {
-      wanted.push_back(*found);
+      wanted.push_back({found->name, found->in_file, true, required});
     } else if (required || mapped.empty()) {
-      wanted.push_back({ours[k], ours[k], required});
+      wanted.push_back({ours[k], ours[k], required, required});
     }
   }
   return wanted;
 }
 
-bool same_but_for_case(std::string_view a, std::string_view b) {
-  return std::ranges::equal(
-      a, b, [](unsigned char p, unsigned char q) { return std::tolower(p) == std::tolower(q); });
-}
-
 bool resembles(std::string_view held, std::string_view wanted) {
-  return same_but_for_case(held, wanted) || same_but_for_case(without_unit(held), wanted);
+  return same_but_for_case(held.substr(0, wanted.size()), wanted) &&
+         (held.size() == wanted.size() || split_heading(held).name.size() == wanted.size());
 }
 
 ColumnMatch match_columns(const std::vector<WantedColumn>& wanted, const Names& held,
                           std::string_view noun) {
   std::vector<std::optional<std::size_t>> found(wanted.size());
   std::vector<bool> used(held.size());
-  for (const auto matches : {same, same_but_for_unit, resembles}) {
+  const auto is_other_name = [&](const std::string& name) {
+    return std::ranges::contains(wanted, split_heading(name).name, &WantedColumn::in_file);
+  };
+  for (const auto matches : {same, same_but_for_remark, resembles}) {
     const std::vector<bool> used_before = used;
     for (std::size_t w = 0; w < wanted.size(); ++w) {
       if (found[w]) continue;
+      std::vector<std::size_t> candidates;
       for (std::size_t h = 0; h < held.size(); ++h) {
         if (used_before[h] || !matches(held[h], wanted[w].in_file)) continue;
-        if (found[w]) {
-          throw InputError(R"(the {}s "{}" and "{}" could both be {}. Rename one{}.)", noun,
-                           held[*found[w]], held[h], wanted[w].name,
-                           matches == same ? "" : R"(, or choose in "columns")");
-        }
-        if (used[h] && matches == resembles) {
-          throw InputError(R"(the {} "{}" could be {} or another name. Choose in "columns".)", noun,
-                           held[h], wanted[w].name);
-        }
-        found[w] = h;
-        used[h] = true;
+        const bool is_path = noun == "array" && held[h].contains('/');
+        if (is_path && !same_but_for_case(held[h], wanted[w].in_file)) continue;
+        if (matches != resembles || !is_other_name(held[h])) candidates.push_back(h);
       }
+      drop_statistics(candidates, held);
+      if (candidates.empty()) continue;
+      const std::size_t h = candidates[0];
+      if (candidates.size() > 1) {
+        throw InputError(R"(the {}s "{}" and "{}" could both be {}. Rename one{}.)", noun, held[h],
+                         held[candidates[1]], wanted[w].name,
+                         matches == same ? "" : R"(, or choose in "columns")");
+      }
+      if (used[h] && matches == resembles) {
+        throw InputError(R"(the {} "{}" could be {} or another name. Choose in "columns".)", noun,
+                         held[h], wanted[w].name);
+      }
+      found[w] = h;
+      used[h] = true;
     }
   }
 
@@ -104,6 +157,7 @@ ColumnMatch match_columns(const std::vector<WantedColumn>& wanted, const Names& 
     if (found[w]) {
       match.names.push_back(wanted[w].name);
       match.positions.push_back(*found[w]);
+      match.units.push_back(unit_in(held[*found[w]], wanted[w], wanted, noun));
     } else if (wanted[w].needed) {
       throw InputError("{}", no_such(noun, wanted[w].in_file, held));
     }

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/io/cells.hpp"
 #include "host/io/table.hpp"
 
 namespace scvhost {
@@ -19,23 +20,24 @@ struct WantedColumn {
   std::string name;
   std::string in_file;
   bool needed;  ///< Required, or named in `columns`.
+  bool required = false;
 };
 
 /// The request with `columns` applied, required columns first.
 std::vector<WantedColumn> wanted_columns(const TableSource& source, const TableRequest& request);
 
-bool same_but_for_case(std::string_view a, std::string_view b);
-
-/// Whether the file's name `held` can mean `wanted`, apart from letter case and a unit.
+/// Whether the file's name `held` can mean `wanted`, apart from letter case and a remark.
 bool resembles(std::string_view held, std::string_view wanted);
 
 struct ColumnMatch {
   Names names;                         ///< Ours.
   std::vector<std::size_t> positions;  ///< Of each among the file's.
   Names ignored;
+  Names units;  ///< For each name; empty if the file gives none.
 };
 
-/// Exact names go first, so that `T` and `t` can both exist. `noun` is "column" or "array".
+/// Exact names go first, so that `T` and `t` can both exist. A remark that is no unit, as in
+/// "T (std)", is never passed over. `noun` is "column" or "array".
 ColumnMatch match_columns(const std::vector<WantedColumn>& wanted, const Names& held,
                           std::string_view noun);
 

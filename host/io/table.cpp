@@ -1,12 +1,16 @@
 #include "host/io/table.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include <cmath>
 #include <memory>
+#include <ranges>
 
 #include "host/base/error.hpp"
 #include "host/io/array_reader.hpp"
 #include "host/io/csv_reader.hpp"
 #include "host/io/selection.hpp"
+#include "host/io/sheet_choice.hpp"
 
 namespace scvhost {
 namespace {
@@ -15,8 +19,15 @@ constexpr std::size_t rows_per_piece = 32768;
 
 std::unique_ptr<Rows> open_rows(const TableSource& source, const TableRequest& request) {
   require_file(source.file);
+  const std::string ending = source.file.extension().string();
+  const auto ends_in = [&](std::initializer_list<std::string_view> endings) {
+    return std::ranges::any_of(endings, [&](auto one) { return same_but_for_case(ending, one); });
+  };
+  if (ends_in({".xlsx", ".xlsm"})) return open_csv(chosen_sheet(source, request), source, request);
+  if (ends_in({".xls", ".xlsb", ".ods"})) throw InputError("save this workbook as .xlsx or CSV.");
+  if (!source.sheet.empty()) throw InputError("sheet: only an .xlsx file has sheets.");
   if (const auto arrays = arrays_in(source.file)) return open_arrays(*arrays, source, request);
-  return open_csv(source, request);
+  return open_csv({source.file}, source, request);
 }
 
 /// Single-precision files hold the marker rounded.
@@ -27,7 +38,7 @@ bool is_missing(double value, std::optional<double> marker) {
 /// The next rows, checked. There are none at the end of the file.
 Table next_piece(Rows& rows, const TableSource& source, const TableRequest& request) {
   const ColumnMatch& match = rows.match();
-  Table piece{match.names, Columns(match.names.size()), match.ignored};
+  Table piece{match.names, Columns(match.names.size()), match.ignored, match.units};
   std::vector<double> row(match.names.size());
   for (std::size_t r = 0; r < rows_per_piece && rows.next(row); ++r) {
     for (std::size_t c = 0; c < row.size(); ++c) {
@@ -44,6 +55,15 @@ Table next_piece(Rows& rows, const TableSource& source, const TableRequest& requ
 
 }  // namespace
 
+std::string units_of(const Table& table) {
+  Names units;
+  for (const auto& [name, unit] : std::views::zip(table.names, table.units)) {
+    const bool is_pure_number = unit.empty() || unit == "1" || unit == "-";
+    if (!is_pure_number) units.push_back(fmt::format("{} in {:?}", name, unit));
+  }
+  return units.empty() ? "" : listed(units);
+}
+
 void stream_table(const TableSource& source, const TableRequest& request,
                   const std::function<void(Table&&)>& consume) {
   const std::string file = source.file.string();
@@ -51,6 +71,9 @@ void stream_table(const TableSource& source, const TableRequest& request,
   for (bool first = true;; first = false) {
     Table piece = at_place(file, [&] { return next_piece(*rows, source, request); });
     if (row_count(piece.columns) > 0) {
+      if (const std::string units = first ? units_of(piece) : ""; !units.empty()) {
+        spdlog::info("{}: units are not converted: {}", source.file.filename().string(), units);
+      }
       consume(std::move(piece));
     } else if (!first) {
       return;

@@ -21,6 +21,8 @@ struct TableSource {
   std::string rows;               ///< A Python slice over the data rows; empty for all.
   std::optional<double> missing;  ///< A value that means not observed.
   Names axes;                     ///< For arrays on a grid: our coordinates in the arrays' order.
+  std::string sheet;              ///< Of a workbook; empty for the one that has the columns.
+  std::optional<char> decimal;    ///< For text: '.' or ','. The other separates thousands.
 };
 
 struct TableRequest {
@@ -32,7 +34,11 @@ struct Table {
   Names names;      ///< The required columns, then the optional ones found, in the order asked.
   Columns columns;  ///< Finite, or NaN for not observed.
   Names ignored;    ///< What else the file holds.
+  Names units;      ///< For each name, as the file gives it, or empty. None is converted.
 };
+
+/// `x in "mm" and T in "°F"`; empty if the file gives no unit.
+std::string units_of(const Table& table);
 
 /// At least one row, or an InputError that starts with the file's name.
 Table read_table(const TableSource& source, const TableRequest& request);

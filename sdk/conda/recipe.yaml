@@ -41,7 +41,6 @@ requirements:
     - hdf5
     - libmatio >=1.5.30,<1.6
     - libnetcdf >=4.10.1,<5 nompi*
-    - freexl >=2,<3
     - liblzf >=3.6,<4
     - eigen >=5,<6
     - libzip >=1.12,<2

@@ -124,6 +124,40 @@ TEST_CASE("faults: a value that is not finite names its sample") {
   }
 }
 
+TEST_CASE_FIXTURE(Scratch, "a .pt dictionary may hold integers of any size") {
+  using namespace std::string_literals;
+  // 2^31, -2^39 and 2^64, under keys that look like the instruction for them.
+  const std::string items = "X\1\0\0\0a\x8a\5\0\0\0\x80\0"s +
+                            "X\2\0\0\0\xC3\x8a\x8a\5\0\0\0\0\x80"s +
+                            "X\1\0\0\0b\x8a\x09\0\0\0\0\0\0\0\0\1"s;
+  std::vector<std::pair<std::string, std::string>> entries;
+  for (const ZipEntry& entry : zip_entries(fixtures / "burgers.pt", ".pt")) {
+    std::string& bytes = entries.emplace_back(entry.name, entry.open()(0, entry.size)).second;
+    if (entry.name.ends_with("data.pkl")) bytes.insert(bytes.rfind("u."), items);
+  }
+  write_zip(folder / "large.pt", entries);
+  check_pairs(fmt::format(R"({{"file": "{}"}})", (folder / "large.pt").string()), {.y = {0}},
+              {.t = {1, 2, 3, 4, 5}, .y = {0}}, true);
+}
+
+TEST_CASE("netCDF is unpacked, and its dimensions name the axes") {
+  for (const char* name : {"classic.nc", "netcdf4.nc"}) {
+    const auto block = [&](const char* output) {
+      return fmt::format(R"({{"file": "../../io/conventions/{}", "input": "a", "output": "{}"}})",
+                         name, output);
+    };
+    check_pairs(block("b"), {.x = {0, 1, 2}, .y = {0}}, {.x = {0, 1, 2}, .y = {0}, .sign = -1});
+    CHECK(refusal_of([&] { dataset_of(block("gappy")); }) ==
+          Contains("sample 2 (counted from 0) has a value that is NaN or marked as missing"));
+  }
+}
+
+TEST_CASE("faults: a sample behind a broken link is not left out") {
+  CHECK(refusal_of([] {
+          dataset_of(R"({"file": "../../io/conventions/lost_sample.h5", "split": [1, 1, 1]})");
+        }) == Contains("0003: it is a link to \"/\" in gone.h5"));
+}
+
 TEST_CASE("limits on a data set") {
   CHECK(fault_in(fixtures / "huge.h5") == Contains("1000000000 samples, past the limit"));
 }
