@@ -79,7 +79,7 @@ std::vector<Part> parts_of(const Arrays& arrays, Wanted& wanted, bool mapped) {
   for (WantedColumn& column : wanted) {
     std::string& name = column.in_file;
     if (name.starts_with('/')) name.erase(0, 1);  // An HDF5 path from the root.
-    if (name.find('[') == std::string::npos || position_of(name, names_of(parts))) continue;
+    if (!name.contains('[') || position_of(name, names_of(parts))) continue;
     parts.push_back(part_named(name, arrays));
   }
   return parts;

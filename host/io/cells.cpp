@@ -148,6 +148,8 @@ std::optional<double> parse_cell(std::string_view cell) {
   return parse_plain<double>(text);
 }
 
+bool is_number(std::string_view cell) { return !std::isnan(parse_cell(cell).value_or(NAN)); }
+
 bool is_spreadsheet_error(std::string_view cell) {
   if (cell.size() < 2 || !cell.starts_with('#') || parse_cell(cell.substr(1))) return false;
   return std::ranges::none_of(cell, [](char c) { return is_blank(c) || (c >= 'a' && c <= 'z'); });

@@ -74,6 +74,9 @@ std::optional<Number> parse_plain(std::string_view text) {
 /// an empty cell; nothing for other text.
 std::optional<double> parse_cell(std::string_view cell);
 
+/// Neither text nor a gap.
+bool is_number(std::string_view cell);
+
 /// What a spreadsheet shows in place of a value: #####, or such as #DIV/0! in any language.
 bool is_spreadsheet_error(std::string_view cell);
 

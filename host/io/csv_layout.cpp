@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <ranges>
 #include <tuple>
 
@@ -39,8 +38,6 @@ Cells names_in(std::string_view line, Delimiter delimiter) {
     cells[0].remove_prefix(2);
   return cells;
 }
-
-bool is_number(std::string_view cell) { return !std::isnan(parse_cell(cell).value_or(NAN)); }
 
 std::size_t numbers_among(const Cells& cells) { return std::ranges::count_if(cells, is_number); }
 

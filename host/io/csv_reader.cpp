@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <ranges>
 #include <spanstream>
 #include <utility>
@@ -127,12 +126,22 @@ class CsvRows final : public Rows {
     return false;
   }
 
+  /// Such as "#Error,2,21", which is neither prose nor the row "#1,2,21" put out of use.
+  bool lacks_first_value() const {
+    const std::string_view first = cells_[0];
+    if (layout_.delimiter == Delimiter::blanks || !first.starts_with('#')) return false;
+    if (first.contains(' ') || is_number(first.substr(1))) return false;
+    return (fits_header() || first.starts_with("###")) && std::ranges::contains(used_, 0U) &&
+           std::ranges::any_of(cells_, is_number);
+  }
+
   /// A row can start like a comment: with a label such as "#a" in a column that is not used, or
   /// with a spreadsheet's "#####".
   bool is_row_with_mark() const {
     const auto has_value = [&](std::size_t at) {
       return parse_cell(cells_[at]) || is_spreadsheet_error(cells_[at]);
     };
+    if (lacks_first_value()) return true;
     if (!fits_header() || std::ranges::max(used_) >= cells_.size()) return false;
     const bool is_alone =
         std::ranges::all_of(cells_ | std::views::drop(1), &std::string_view::empty);
@@ -157,7 +166,7 @@ class CsvRows final : public Rows {
       return std::ranges::count_if(used_, [&](std::size_t at) {
         std::string cell(cells[at]);
         std::erase(cell, '\'');
-        return !std::isnan(parse_cell(cell).value_or(NAN));
+        return is_number(cell);
       });
     };
     return numbers(layout_.delimiter) > 0 ||

@@ -107,7 +107,7 @@ TableGrid grid_by_lengths(const GridColumns& columns, const Names& axes) {
     if (column.coordinate && own.size() == 1) {
       own[0] = axis_of(column, grid.shape, names_of(named), columns);
     } else if (own.empty() || column.shape == grid.shape) {
-      std::iota(own.begin(), own.end(), 0);
+      std::ranges::iota(own, 0);
     } else {
       refuse(fmt::format("{} does not fit the other arrays.", column.name), columns);
     }

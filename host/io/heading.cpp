@@ -11,10 +11,10 @@ namespace scvhost {
 namespace {
 
 // Each list has a blank between its words. The bytes B0 to B7 are °, ², ³, µ and · in Windows-1252.
-constexpr std::string_view prefixes = "f p n u µ μ \xB5 m c d h k M G T";
+constexpr std::string_view prefixes = "f p n u µ μ \xB5 m c h k M G T";
 constexpr std::string_view symbols =
     "m g s A K mol cd Hz N Pa J W C V F Ω Ω Ohm ohm S Wb T H L l M rad sr Bq Gy Sv eV bar Wh Ah "
-    "cal P St Torr sec t Da pc yr Nm Ns Pas mK kgK Vs As";
+    "cal P St Torr sec t Da pc yr dm dl dL Nm Ns Pas mK kgK Vs As";
 constexpr std::string_view times =
     "s ms us µs μs \xB5s ns sec secs second seconds min mins minute minutes h hr hrs hour hours d "
     "day days week weeks month months a y yr year years";

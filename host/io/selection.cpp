@@ -63,10 +63,10 @@ std::string unit_in(const std::string& held, const WantedColumn& column, const W
 }
 
 /// Beside "T (K)", "T (std)" is no candidate.
-void drop_statistics(std::vector<std::size_t>& candidates, const Names& held) {
+void drop_statistics(std::vector<std::size_t>& candidates, const Names& held, bool is_coordinate) {
   const auto is_derived = [&](std::size_t h) {
     const std::string_view remark = split_heading(held[h]).remark;
-    return is_statistic(remark) && !is_unit(remark);
+    return is_statistic(remark) && !(is_coordinate && is_unit(remark));
   };
   const auto is_measured = [&](std::size_t h) {
     return !is_statistic(split_heading(held[h]).remark);
@@ -135,7 +135,7 @@ ColumnMatch match_columns(const std::vector<WantedColumn>& wanted, const Names& 
         if (is_path && !same_but_for_case(held[h], wanted[w].in_file)) continue;
         if (matches != resembles || !is_other_name(held[h])) candidates.push_back(h);
       }
-      drop_statistics(candidates, held);
+      drop_statistics(candidates, held, wanted[w].required);
       if (candidates.empty()) continue;
       const std::size_t h = candidates[0];
       if (candidates.size() > 1) {

@@ -62,7 +62,8 @@ void add_settings(Group& group, const std::string& heading, const Wanted& wanted
     if (std::isnan(value)) throw InputError("column {}: \"{}\" is not a number.", heading, text);
     const std::string_view unit = trimmed(std::string_view(text).substr(end));
     const auto bracketed = unit.starts_with('[') ? std::string(unit) : fmt::format("[{}]", unit);
-    group.sources[unit.empty() ? name : name + " " + bracketed] = {std::nullopt, value};
+    group.sources[unit.empty() ? name : fmt::format("{} {}", name, bracketed)] = {std::nullopt,
+                                                                                  value};
   }
 }
 

@@ -32,6 +32,8 @@ TEST_CASE_FIXTURE(Scratch, "no row is lost and no value changed without a word")
       {"x,t,T\n1,1,20\n#REF!,#REF!,21\n", "line 3, column x: \"#REF!\""},
       {"x,t,T\n1,1,20\n#¡DIV/0!,2,21\n", "line 3, column x"},
       {"x,t,T\n1,1,20\n#NV,2,21,\n", "line 3, column x"},
+      {"x,t,T\n1,1,20\n#Error,2,21\n", "line 3, column x"},
+      {"x,t,T\n1,1,20\n#####,2\n", "line 3: expected 3 cells"},
       {"x,t,T\n500,1,20\n1.000,2,21\n1.500,3,22\n", "line 3, column x: \"1.000\" may have"},
       {"x,t,T\n1,1,1.234.567\n", "give the decimal mark"},
       {"x,t,T\n1,2024-01-02 03:04:05,20\n", "Dates and times are not converted"},
@@ -60,6 +62,12 @@ TEST_CASE_FIXTURE(Scratch, "no row is lost and no value changed without a word")
 }
 
 TEST_CASE_FIXTURE(Scratch, "loggers' headers are read, and their units kept") {
+  const char* const campbell = R"("TOA5","st","CR1000","1234","OS"
+"TIMESTAMP","x","t","T"
+"TS","mm","min","°F"
+"","Smp","Smp","Avg"
+"2024-01-02 03:04:05",1,2,3
+)";
   for (const std::string text : {
            "x (mm),t [min],T (°F)\n1,2,3\n",
            "x/mm,t / min,T/°F\n1,2,3\n",
@@ -67,10 +75,8 @@ TEST_CASE_FIXTURE(Scratch, "loggers' headers are read, and their units kept") {
            "Run 3\n\nx,t,T\n\n[mm],(min),°F\n1,2,3\n",
            "x,t,T\n#mm,min,°F\n1,2,3\n",
            "x,t,T\nmm,min,°F\n1,2,3\nx,t,T\nmm,min,°F\n",
-           "\"TOA5\",\"st\",\"CR1000\",\"1234\",\"OS\"\n\"TIMESTAMP\",\"x\",\"t\",\"T\"\n"
-           "\"TS\",\"mm\",\"min\",\"°F\"\n\"\",\"Smp\",\"Smp\",\"Avg\"\n"
-           "\"2024-01-02 03:04:05\",1,2,3\n",
-           "x (mm),t (min),T (std),T (°F),T_std\n1,2,0.1,3,0.1\n",
+           campbell,
+           "x (mm),t (min),T (std),T (°F),T_std,T (min)\n1,2,0.1,3,0.1,0\n",
            "n,x (mm),t (min),T (°F)\n#####,1,2,3\n##########\n###,,,\n",
        }) {
     for (const std::string& again : saved_again(text)) {
