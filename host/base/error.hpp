@@ -23,8 +23,8 @@ class PlacedError : public InputError {
       : InputError("{}: {}", place, cause) {}
 };
 
-/// A function was asked for a value that it does not have. Where the argument was only a guess or
-/// a trial step, that rejects the guess and not the problem.
+/// A table was asked for a value that it does not have. If that happens only at points drawn during
+/// training, the run ends and keeps its results.
 class OutOfRange : public InputError {
  public:
   using InputError::InputError;

@@ -39,6 +39,7 @@ struct PredictArguments {
   std::filesystem::path run, points;
   std::optional<std::filesystem::path> out;
   Names added;  ///< NAME=FORMULA
+  bool extrapolate = false;
 };
 
 struct GenerateArguments {

@@ -11,7 +11,12 @@
 namespace scvhost {
 namespace {
 
-constexpr std::string_view digest_mark = "xxh64 ";
+constexpr std::string_view digest_mark = "xxh64 ", version_mark = "shipped version ";
+
+bool is_shipped(const Plugin& plugin) {
+  return std::string_view(SCV_SHIPPED_PLUGINS)
+      .contains(fmt::format(" {} ", plugin.library.file.stem().string()));
+}
 
 std::string digest_of(const std::filesystem::path& file) {
   std::ifstream stream(file, std::ios::binary);
@@ -54,21 +59,27 @@ std::string fingerprint_of(const Entry& manifest, const Subject& subject) {
   for (const Plugin& plugin : subject.registry().plugins()) {
     if (!position_of(record_of(plugin), used)) continue;
     facts[fmt::format("the {} plugin {}", name_of(plugin.kind), plugin.name)] =
-        digest_of(plugin.library.file);
+        is_shipped(plugin) ? fmt::format("{}{}", version_mark, plugin.library.version)
+                           : digest_of(plugin.library.file);
   }
   std::string text;
   for (const auto& [name, value] : facts) text += fmt::format("{}\t{}\n", name, value);
   return text;
 }
 
+bool has_file(const std::string& fingerprint, const std::filesystem::path& file) {
+  return fingerprint.contains(digest_of(file));
+}
+
 void refuse_changes(const std::string& saved, const std::string& present) {
-  if (saved == present) return;
   const Facts before = parsed(saved);
   const Facts now = parsed(present);
   Names changes;
   for (const auto& [name, value] : before) {
     if (!now.contains(name)) {
       changes.push_back(name + " is gone");
+    } else if (value.starts_with(digest_mark) && now.at(name).starts_with(version_mark)) {
+      continue;  // The first release took the bytes of its own plugins too
     } else if (now.at(name) != value) {
       changes.push_back(value.starts_with(digest_mark)
                             ? name + " has changed"
@@ -78,6 +89,7 @@ void refuse_changes(const std::string& saved, const std::string& present) {
   for (const auto& [name, value] : now) {
     if (!before.contains(name)) changes.push_back(name + " is new");
   }
+  if (changes.empty()) return;
   throw InputError(
       "this run cannot be resumed, since only \"stop\" may change:\n  {}\nTo start a new run from "
       "its weights, use \"start_from\". To resume another run, name its folder with --out.",

@@ -120,6 +120,8 @@ int dispatch(int argc, char** argv) {
   command->add_option("--add", predict.added, "One more column: flux=-k*T_x")
       ->type_name("NAME=FORMULA")
       ->allow_extra_args(false);
+  command->add_flag("--extrapolate", predict.extrapolate,
+                    "Give numbers outside the domain too, in place of NaN");
   command->callback([&] { status = predict_command(predict); });
 
   GenerateArguments generate;

@@ -2,10 +2,10 @@
 
 #include <spdlog/spdlog.h>
 
-#include <csignal>
 #include <iostream>
 
 #include "host/cli/fingerprint.hpp"
+#include "host/cli/interruption.hpp"
 #include "host/cli/progress_line.hpp"
 #include "host/cli/run_folder.hpp"
 #include "host/io/atomic_file.hpp"
@@ -16,19 +16,6 @@
 
 namespace scvhost {
 namespace {
-
-volatile std::sig_atomic_t interruption = 0;
-
-/// A second signal ends the process at once, as usual.
-extern "C" void note_interruption(int signal) {
-  interruption = 1;
-  std::signal(signal, SIG_DFL);
-}
-
-void catch_interruptions() {
-  std::signal(SIGINT, note_interruption);
-  std::signal(SIGTERM, note_interruption);
-}
 
 RunResult result_of(Subject& subject, StopReason reason) {
   const Alone alone;
@@ -138,9 +125,9 @@ class Run {
   }
 
   /// The model goes first: a folder that holds anything then holds a checkpoint.
-  void save_checkpoint() {
+  void save_checkpoint(const std::string& status = unfinished) {
     const Alone alone;
-    Checkpoint checkpoint{fingerprint_};
+    Checkpoint checkpoint{{fingerprint_, status}};
     for (const auto& [name, tensor] : training_.save())
       checkpoint.arrays[name] = {{tensor.sizes().begin(), tensor.sizes().end()}, to_vector(tensor)};
     checkpoint.arrays["history"] = history_.save();
@@ -164,13 +151,13 @@ class Run {
           spdlog::warn("warning: {} Training goes on without this checkpoint.", error.what());
         }
       }
-      return interruption == 0;
+      return !is_interrupted();
     });
   }
 
   /// result.json goes last, since it marks the run as finished.
   void write_results(const RunResult& result) {
-    save_checkpoint();
+    save_checkpoint(result.status);
     if (exit_status(result) != interrupted) {
       replace_text(folder_ / "manifest.json",
                    repeating_manifest(manifest_, training_.progress(), folder_.path()));

@@ -71,6 +71,16 @@ fs::path latest_folder(const std::string& stem) {
 
 }  // namespace
 
+bool is_result(const fs::path& file) {
+  const fs::path folder = file.parent_path();
+  if (folder.filename() == "frames" && file.extension() == ".vtk")
+    return exists(folder.parent_path() / "model.h5");
+  const std::string name = file.filename();
+  if (name == "sweep.csv" || name == "sweep.json") return exists(folder / "sweep.json");
+  return position_of(name, run_files) &&
+         (exists(folder / "model.h5") || exists(folder / "sweep.json"));
+}
+
 RunFolder RunFolder::create(const std::optional<fs::path>& path, const std::string& stem) {
   return {path ? *path : next_folder(stem), false};
 }

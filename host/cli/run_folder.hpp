@@ -6,6 +6,9 @@
 
 namespace scvhost {
 
+/// Whether a run or a sweep wrote this file.
+bool is_result(const std::filesystem::path& file);
+
 /// A folder that one process at a time writes results into.
 class RunFolder {
  public:

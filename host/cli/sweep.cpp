@@ -36,7 +36,11 @@ Names check_all(const std::vector<Variant>& variants, const ManifestArguments& s
 /// sweep.json records what is being swept, so that --resume cannot mix two studies in one table.
 void claim(const RunFolder& folder, const std::string& plan, bool resume) {
   const fs::path file = folder / "sweep.json";
-  if (!exists(file)) return replace_text(file, plan);
+  if (!exists(file)) {
+    if (exists(folder / "sweep.csv"))
+      throw PlacedError(folder.path().string(), "this folder already holds sweep.csv.");
+    return replace_text(file, plan);
+  }
   if (!resume) {
     throw PlacedError(folder.path().string(),
                       "this folder already holds a sweep. Choose another, or add --resume.");

@@ -6,6 +6,8 @@
 
 #include "host/expr/print.hpp"
 #include "host/problem/diagnosis.hpp"
+#include "host/problem/features.hpp"
+#include "host/problem/identifiability.hpp"
 #include "host/report/result.hpp"
 
 namespace scvhost {
@@ -88,6 +90,7 @@ std::string place_of(const Term& term, const Domain& domain) {
       words.push_back(fmt::format("at {} = {:g}", domain.coordinates[k].name, value));
     places.push_back(words.empty() ? "inside" : fmt::format("{}", fmt::join(words, " ")));
   }
+  places.erase(std::ranges::unique(places).begin(), places.end());
   return listed(places) +
          (locus.where ? ", where " + to_formula(*locus.where, names_of(domain.coordinates)) : "");
 }
@@ -129,24 +132,19 @@ std::string terms_section(const Solver::View& view) {
 
 /// The components of a flat face's normal. Of any other, one point's.
 std::string normal_of(const Domain& domain, std::size_t face) {
-  for (std::size_t region = 0; region < domain.region_count(); ++region) {
-    Locus locus{{{face}}, std::nullopt, region};
-    survey(domain, locus);
-    if (locus.patches.empty()) continue;
-    const Columns points = trial_points_on(domain, locus, locus.patches[0]);
-    Column normal;
-    bool is_flat = true;
-    for (const Column& component : std::span(points).subspan(domain.coordinates.size())) {
-      const auto [least, most] = std::ranges::minmax(component);
-      is_flat = is_flat && most - least < 1e-9;
-      normal.push_back(component[0] + 0.0);  // Never -0
-    }
-    const std::string text = fmt::format("({:.3g})", fmt::join(normal, ", "));
-    return is_flat
-               ? text
-               : fmt::format("{} at ({:.3g})", text, fmt::join(domain.position(points, 0), ", "));
+  Columns points(domain.coordinates.size() + domain.space.size());
+  for (const FacePart& part : parts_of_face(domain, face)) append_rows(points, part.points);
+  if (row_count(points) == 0) return "";
+  Column normal;
+  bool is_flat = true;
+  for (const Column& component : std::span(points).subspan(domain.coordinates.size())) {
+    const auto [least, most] = std::ranges::minmax(component);
+    is_flat = is_flat && most - least < 1e-9;
+    normal.push_back(component[0] + 0.0);  // Never -0
   }
-  return "";
+  const std::string text = fmt::format("({:.3g})", fmt::join(normal, ", "));
+  return is_flat ? text
+                 : fmt::format("{} at ({:.3g})", text, fmt::join(domain.position(points, 0), ", "));
 }
 
 std::string faces_section(const Problem& problem) {
@@ -180,6 +178,11 @@ std::string data_section(const Problem& problem) {
   return section("Data", rows);
 }
 
+std::string units_section(const Problem& problem) {
+  if (problem.units.empty()) return "";
+  return fmt::format("Units, which are not converted\n  {}\n\n", fmt::join(problem.units, "\n  "));
+}
+
 }  // namespace
 
 Names notes_on(const Problem& problem) {
@@ -194,7 +197,7 @@ std::string problem_as_understood(const Solver& solver) {
   const Solver::View view = solver.view();
   std::string text = coordinates_section(problem) + fields_section(problem, view.scales) +
                      unknowns_section(problem) + terms_section(view) + faces_section(problem) +
-                     data_section(problem);
+                     data_section(problem) + units_section(problem);
   if (const auto time = problem.domain.time) {
     const Axis& window = view.problem.domain.coordinates[*time];
     const Axis& whole = problem.domain.coordinates[*time];
@@ -204,6 +207,11 @@ std::string problem_as_understood(const Solver& solver) {
                       window.name, window.min, window.max);
     }
   }
+  for (const Feature& feature : problem.features)
+    text += fmt::format("Points gather around {}.\n", describe(problem.domain, feature));
+  if (!problem.features.empty()) text += "\n";
+  for (const std::string& doubt : doubts_of_identifiability(problem))
+    text += fmt::format("The run will be untrusted, since {}\n\n", doubt);
   for (const std::string& note : notes_on(problem)) text += note + "\n\n";
   text.pop_back();
   return text;

@@ -14,6 +14,11 @@ Column Callable::operator()(const Derivative& derivative, const Columns& points)
 Expr apply(std::shared_ptr<const Callable> callable, Exprs args, Derivative derivative) {
   Graph& graph = *args.front().graph;
   graph.called.insert(callable->name);
+  const auto is_trained = [](Expr arg) {
+    using enum SymbolKind;
+    return mentions(arg, {field, unknown, network, trained});
+  };
+  if (callable->continued && std::ranges::any_of(args, is_trained)) callable = callable->continued;
   if (callable->has(derivative) &&
       std::ranges::all_of(args, [](Expr arg) { return arg.constant().has_value(); })) {
     Columns point;

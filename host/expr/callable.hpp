@@ -23,6 +23,9 @@ struct Callable {
   std::function<Column(const Derivative& derivative, const Columns& arguments)> evaluate;
   /// What a table interpolates, for the model file. Null for a plugin's function.
   std::shared_ptr<const Grid> grid;
+  /// A table's twin, which goes on in straight lines past its ends. It serves where an argument is
+  /// being trained, since only the solution has to stay inside.
+  std::shared_ptr<const Callable> continued;
 
   bool has(const Derivative& derivative) const { return derivative.size() <= highest_derivative; }
   /// `evaluate`, or NaN for a derivative that it lacks. Estimates of scale may ask for one.

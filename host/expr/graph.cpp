@@ -124,16 +124,15 @@ Exprs parts_free_of(std::span<const Expr> roots, std::initializer_list<SymbolKin
   return {free.begin(), free.end()};
 }
 
-Expr substitute(Expr expr, const std::function<std::optional<Expr>(Expr)>& replace) {
+Expr rebuild(Expr expr, const std::function<Expr(Expr)>& replace) {
   std::map<Expr, Expr> rebuilt;
   for (const Expr old : postorder({&expr, 1})) {
     Exprs args;
     for (const Expr arg : old->args) args.push_back(rebuilt.at(arg));
     if (old->op == Op::symbol) {
-      const Expr symbol = old.graph->symbol(old->symbol, std::move(args));
-      rebuilt[old] = replace(symbol).value_or(symbol);
+      rebuilt[old] = replace(old.graph->symbol(old->symbol, std::move(args)));
     } else if (old->op == Op::call) {
-      rebuilt[old] = apply(old->callable, std::move(args), old->symbol.derivative);
+      rebuilt[old] = replace(apply(old->callable, std::move(args), old->symbol.derivative));
     } else if (args == old->args) {
       rebuilt[old] = old;
     } else {
@@ -143,10 +142,35 @@ Expr substitute(Expr expr, const std::function<std::optional<Expr>(Expr)>& repla
   return rebuilt.at(expr);
 }
 
+Expr substitute(Expr expr, const std::function<std::optional<Expr>(Expr)>& replace) {
+  return rebuild(expr, [&](Expr part) {
+    return part->op == Op::symbol ? replace(part).value_or(part) : part;
+  });
+}
+
 Expr substitute(Expr expr, SymbolKind kind, std::span<const Expr> values) {
   return substitute(expr, [&](Expr symbol) {
     return symbol->is(kind) ? std::optional(values[symbol->symbol.index]) : std::nullopt;
   });
+}
+
+std::shared_ptr<Graph> empty_like(const Graph& graph) {
+  auto empty = std::make_shared<Graph>();
+  empty->callables = graph.callables;
+  empty->called = graph.called;
+  return empty;
+}
+
+Exprs copy_into(Graph& graph, std::span<const Expr> exprs) {
+  std::unordered_map<std::uint32_t, Expr> copies;
+  for (const Expr old : postorder(exprs)) {
+    Node node = (*old.graph)[old.id];
+    for (Expr& arg : node.args) arg = copies.at(arg.id);
+    copies[old.id] = graph.intern(std::move(node));
+  }
+  Exprs copied;
+  for (const Expr expr : exprs) copied.push_back(copies.at(expr.id));
+  return copied;
 }
 
 }  // namespace scvhost

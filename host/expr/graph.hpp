@@ -137,10 +137,21 @@ bool mentions(Expr expr, std::initializer_list<SymbolKind> kinds);
 /// The largest parts of `roots` that are not constants and hold no symbol of those kinds.
 Exprs parts_free_of(std::span<const Expr> roots, std::initializer_list<SymbolKind> kinds);
 
+/// Rebuilds `expr` from its leaves up, and passes each symbol and each call through `replace`.
+Expr rebuild(Expr expr, const std::function<Expr(Expr symbol_or_call)>& replace);
+
 /// Rebuilds `expr` with the symbols for which `replace` gives something else.
 Expr substitute(Expr expr, const std::function<std::optional<Expr>(Expr symbol)>& replace);
 
 /// Puts `values[k]` in the place of the symbol of that kind with index k.
 Expr substitute(Expr expr, SymbolKind kind, std::span<const Expr> values);
+
+/// A graph with no nodes, whose formulas may call the same functions. What is derived for one
+/// solution goes into one of these, so that the problem's own graph does not grow with the run.
+std::shared_ptr<Graph> empty_like(const Graph& graph);
+
+/// The same expressions as nodes of another graph.
+Exprs copy_into(Graph& graph, std::span<const Expr> exprs);
+inline Expr copy_into(Graph& graph, Expr expr) { return copy_into(graph, {&expr, 1})[0]; }
 
 }  // namespace scvhost

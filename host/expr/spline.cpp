@@ -16,7 +16,7 @@ namespace scvhost {
 namespace {
 
 /// This share of an axis beyond its ends counts as the end: float32 rounds a coordinate so far.
-constexpr double slack = 1e-6;
+constexpr double slack = 1e-6, trained_slack = 1e-3;
 
 Column moments_of(const Column& x, const Column& y) {
   const std::size_t n = x.size();
@@ -71,10 +71,21 @@ struct Stencil {
 };
 
 Stencil stencil_at(const Column& knots, double x, std::ptrdiff_t order) {
+  if (const double end = std::clamp(x, knots.front(), knots.back()); x < end || x > end) {
+    Stencil line = stencil_at(knots, end, order);
+    const Stencil slope = stencil_at(knots, end, 1);
+    for (std::size_t k = 0; k < line.weights.size(); ++k) {
+      if (order == 0) line.weights[k] += (x - end) * slope.weights[k];
+      // Within the slack, the curvature is still that of the end.
+      if (order > 1 && std::abs(x - end) > slack * (knots.back() - knots.front()))
+        line.weights[k] = 0;
+    }
+    return line;
+  }
   const auto upper = std::upper_bound(knots.begin() + 1, knots.end() - 1, x);
   const auto knot = static_cast<std::size_t>(upper - knots.begin()) - 1;
   const double h = *upper - knots[knot];
-  const double b = std::clamp((x - knots[knot]) / h, 0.0, 1.0);
+  const double b = (x - knots[knot]) / h;
   const double a = 1 - b;
   switch (order) {
     case 0: return {knot, {a, b, (a * a - 1) * a * h * h / 6, (b * b - 1) * b * h * h / 6}};
@@ -109,12 +120,17 @@ class Spline {
     std::vector<Stencil> stencils(points.size());
     for (std::size_t n = 0; n < values.size(); ++n) {
       for (std::size_t k = 0; k < points.size(); ++k) {
-        require_inside(points, k, n);
         stencils[k] = stencil_at(grid_->knots[k], points[k][n], std::ranges::count(derivative, k));
       }
       values[n] = sum(stencils, 0, 0, 0);
     }
     return values;
+  }
+
+  void require_inside(const Columns& points) const {
+    for (std::size_t n = 0; n < row_count(points); ++n) {
+      for (std::size_t axis = 0; axis < points.size(); ++axis) require_inside(points, axis, n);
+    }
   }
 
  private:
@@ -201,8 +217,40 @@ std::shared_ptr<const Callable> interpolate(const std::string& name, Grid grid) 
     table.arguments.push_back({grid.axes[k]});
   }
   table.grid = std::make_shared<const Grid>(std::move(grid));
-  table.evaluate = Spline(name, table.grid);
+  const auto spline = std::make_shared<const Spline>(name, table.grid);
+  table.evaluate = [spline](const Derivative& derivative, const Columns& points) {
+    return (*spline)(derivative, points);
+  };
+  table.continued = std::make_shared<const Callable>(table);
+  table.evaluate = [spline](const Derivative& derivative, const Columns& points) {
+    spline->require_inside(points);
+    return (*spline)(derivative, points);
+  };
   return std::make_shared<const Callable>(std::move(table));
+}
+
+bool is_continued_call(Expr expr) {
+  return expr->op == Op::call && expr->callable->grid && !expr->callable->continued;
+}
+
+Expr is_in_table(Expr call) {
+  Graph& graph = *call.graph;
+  Expr inside = graph.constant(1);
+  for (std::size_t k = 0; k < call->args.size(); ++k) {
+    const Column& knots = call->callable->grid->knots[k];
+    const Expr distance = apply(Op::abs, {call->args[k] - (knots.front() + knots.back()) / 2});
+    const double reach = (0.5 + trained_slack) * (knots.back() - knots.front());
+    inside = inside * apply(Op::less_equal, {distance, graph.constant(reach)});
+  }
+  return inside;
+}
+
+Expr within_tables(Expr expr) {
+  if (expr.graph->called.empty()) return expr;
+  return rebuild(expr, [](Expr part) {
+    if (!is_continued_call(part)) return part;
+    return apply(Op::where, {is_in_table(part), part, part.graph->constant(std::nan(""))});
+  });
 }
 
 }  // namespace scvhost

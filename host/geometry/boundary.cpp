@@ -124,12 +124,39 @@ void Atlas::add(TrimmedPatch patch) {
   patches_.push_back(std::move(patch));
 }
 
-std::optional<SurfacePoint> Atlas::at(const Body& body, Vec3 unit) const {
-  const double area = unit[0] * sampled_area();
-  const auto chart = static_cast<std::size_t>(
-      std::upper_bound(ends_.begin(), ends_.end() - 1, area) - ends_.begin());
+std::size_t Atlas::chart_at(double unit) const {
+  return std::upper_bound(ends_.begin(), ends_.end() - 1, unit * sampled_area()) - ends_.begin();
+}
+
+double Atlas::along(std::size_t chart, double unit) const {
+  const double area = std::min(unit * sampled_area(), ends_[chart]);
   const double start = chart == 0 ? 0 : ends_[chart - 1];
-  unit[0] = area > start ? (area - start) / (ends_[chart] - start) : 0;
+  return area > start ? (area - start) / (ends_[chart] - start) : 0;
+}
+
+SurfaceBounds Atlas::enclosure(const Body& body, const Cell& unit) const {
+  std::optional<SurfaceBounds> all;
+  for (std::size_t chart = chart_at(unit.lo[0]); chart <= chart_at(unit.hi[0]); ++chart) {
+    const TrimmedPatch& trimmed = patches_[charts_[chart].patch];
+    const PatchInBody placed{body, trimmed.solid, trimmed.patch};
+    const Cell& whole = trimmed.cells[charts_[chart].cell];
+    const Cell parameters{whole.at({along(chart, unit.lo[0]), unit.lo[1], 0}),
+                          whole.at({along(chart, unit.hi[0]), unit.hi[1], 0})};
+    for (const Cell& quarter : trimmed.patch.monotonic_cells()) {
+      const Cell part = intersection(parameters, quarter);
+      if (part.size()[0] < 0) continue;
+      if (!all) all = {trimmed.patch.enclosure(part), around(placed.at(part.lo).normal)};
+      all->positions = hull(all->positions, trimmed.patch.enclosure(part));
+      for (const Vec3& corner : {Vec3{0, 0, 0}, Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{1, 1, 0}})
+        all->normals = hull(all->normals, around(placed.at(part.at(corner)).normal));
+    }
+  }
+  return all.value();
+}
+
+std::optional<SurfacePoint> Atlas::at(const Body& body, Vec3 unit) const {
+  const std::size_t chart = chart_at(unit[0]);
+  unit[0] = along(chart, unit[0]);
 
   const TrimmedPatch& trimmed = patches_[charts_[chart].patch];
   const PatchInBody placed{body, trimmed.solid, trimmed.patch};

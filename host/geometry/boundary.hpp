@@ -29,6 +29,10 @@ struct SurfacePoint {
   Vec3 position, normal;  // the normal points out of the body
 };
 
+struct SurfaceBounds {
+  Cell positions, normals;
+};
+
 /// Trimmed patches laid end to end along the first coordinate of the unit square.
 class Atlas {
  public:
@@ -36,11 +40,17 @@ class Atlas {
   double sampled_area() const { return ends_.empty() ? 0 : ends_.back(); }
   /// Nothing where the point is trimmed away, or on an edge.
   std::optional<SurfacePoint> at(const Body& body, Vec3 unit) const;
+  /// Encloses the image of a cell of the unit square, whether it is trimmed away or not.
+  SurfaceBounds enclosure(const Body& body, const Cell& unit) const;
 
  private:
   struct Chart {
     std::size_t patch, cell;
   };
+
+  std::size_t chart_at(double unit) const;
+  /// How far through a chart that lies, from 0 to 1.
+  double along(std::size_t chart, double unit) const;
 
   std::vector<TrimmedPatch> patches_;
   std::vector<Chart> charts_;

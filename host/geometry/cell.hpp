@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <span>
+#include <vector>
 
 namespace scvhost {
 
@@ -15,6 +16,10 @@ inline Vec3 padded(std::span<const double> x) {
   Vec3 v{};
   std::ranges::copy(x, v.begin());
   return v;
+}
+
+inline std::vector<double> unpadded(const Vec3& v, std::size_t dimension) {
+  return {v.data(), v.data() + dimension};
 }
 
 inline Vec3 operator+(const Vec3& a, const Vec3& b) {

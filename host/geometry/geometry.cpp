@@ -12,8 +12,6 @@
 namespace scvhost {
 namespace {
 
-constexpr double file_rounding = 1e-6;  // as a share of an axis's extent
-
 double extent(const Axis& axis) { return axis.max - axis.min; }
 
 bool within(const Axis& axis, double x, double slack = 0) {
@@ -35,8 +33,8 @@ std::vector<Face> faces_of(const std::vector<Axis>& box) {
   return faces;
 }
 
-std::optional<BoundaryPoint> on_wall(const std::vector<Axis>& box, std::size_t face,
-                                     std::span<const double> unit) {
+BoundaryPoint on_wall(const std::vector<Axis>& box, std::size_t face,
+                      std::span<const double> unit) {
   BoundaryPoint point{Point(box.size()), Point(box.size())};
   const bool upper = face % 2 == 1;
   for (std::size_t i = 0, used = 0; i < box.size(); ++i) {
@@ -45,9 +43,7 @@ std::optional<BoundaryPoint> on_wall(const std::vector<Axis>& box, std::size_t f
       point.normal[i] = upper ? 1 : -1;
       continue;
     }
-    const double share = unit[used++];
-    if (std::min(share, 1 - share) < relative_tolerance) return std::nullopt;
-    point.position[i] = std::lerp(box[i].min, box[i].max, share);
+    point.position[i] = std::lerp(box[i].min, box[i].max, unit[used++]);
   }
   return point;
 }
@@ -150,14 +146,14 @@ bool Geometry::contains(std::span<const double> x) const {
                        3);
 }
 
-bool Geometry::touches(std::span<const double> x) const {
+bool Geometry::touches(std::span<const double> x, double slack) const {
   for (std::size_t i = 0; i < bounds_.size(); ++i) {
-    if (!within(bounds_[i], x[i], file_rounding * extent(bounds_[i]))) return false;
+    if (!within(bounds_[i], x[i], slack * extent(bounds_[i]))) return false;
   }
   if (!carving_) return true;
   const Body& body = carving_->body;
-  const Vec3 slack = file_rounding * body.bounds.size() + body.tolerance;
-  return body.reaches(around(padded(x.first(body.dimension)), slack), Overlap::inside, 7);
+  const Vec3 reach = slack * body.bounds.size() + body.tolerance;
+  return body.reaches(around(padded(x.first(body.dimension)), reach), Overlap::inside, 7);
 }
 
 bool Geometry::on_boundary(const BoundaryPoint& point) const {
@@ -171,12 +167,29 @@ bool Geometry::on_boundary(const BoundaryPoint& point) const {
 
 std::optional<BoundaryPoint> Geometry::on_face(std::size_t face,
                                                std::span<const double> unit) const {
-  if (!carving_) return on_wall(box_, face, unit);
   const std::size_t d = box_.size();
+  if (!carving_) {
+    const auto is_edge = [](double share) {
+      return std::min(share, 1 - share) < relative_tolerance;
+    };
+    if (std::ranges::any_of(unit.first(d - 1), is_edge)) return std::nullopt;
+    return on_wall(box_, face, unit);
+  }
   const auto point = carving_->atlases[face].at(carving_->body, {unit[0], d == 3 ? unit[1] : 0, 0});
   if (!point) return std::nullopt;
-  const auto unpadded = [d](const Vec3& v) { return Point(v.data(), v.data() + d); };
-  return BoundaryPoint{unpadded(point->position), unpadded(point->normal)};
+  return BoundaryPoint{unpadded(point->position, d), unpadded(point->normal, d)};
+}
+
+FaceBounds Geometry::face_bounds(std::size_t face, const Box& unit) const {
+  if (!carving_) {
+    const BoundaryPoint low = on_wall(box_, face, unit.min);
+    return {{low.position, on_wall(box_, face, unit.max).position}, {low.normal, low.normal}};
+  }
+  const auto [positions, normals] =
+      carving_->atlases[face].enclosure(carving_->body, {padded(unit.min), padded(unit.max)});
+  const std::size_t d = box_.size();
+  return {{unpadded(positions.lo, d), unpadded(positions.hi, d)},
+          {unpadded(normals.lo, d), unpadded(normals.hi, d)}};
 }
 
 double Geometry::yield(std::size_t face) const {

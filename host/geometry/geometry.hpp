@@ -11,6 +11,9 @@
 
 namespace scvhost {
 
+/// A share of an axis's extent: six digits in a file may put a point this far outside.
+inline constexpr double file_rounding = 1e-6;
+
 struct Axis {
   std::string name;
   double min, max;
@@ -24,6 +27,10 @@ struct Face {
 struct BoundaryPoint {
   Point position;
   Point normal;  // of unit length, out of the domain and so into a hole
+};
+
+struct FaceBounds {
+  Box positions, normals;
 };
 
 /// The space of a problem: a box, and shapes applied to it in order. Immutable, so any thread may
@@ -49,14 +56,16 @@ class Geometry {
 
   /// In the open interior.
   bool contains(std::span<const double> x) const;
-  /// In the closure, to 1e-6 of each axis's extent: observations in a file are rounded.
-  bool touches(std::span<const double> x) const;
+  /// In the closure, to within that share of each axis's extent.
+  bool touches(std::span<const double> x, double slack = file_rounding) const;
   /// Inside just behind the normal, and outside just ahead of it.
   bool on_boundary(const BoundaryPoint& point) const;
 
   /// Maps the unit cube of dimension max(1, d - 1), uniformly by area, onto a surface that holds
   /// the face. Gives nothing off the face, and on its edges and corners.
   std::optional<BoundaryPoint> on_face(std::size_t face, std::span<const double> unit) const;
+  /// Encloses all that on_face gives for a box of the unit cube.
+  FaceBounds face_bounds(std::size_t face, const Box& unit) const;
   /// The share of the unit cube for which on_face gives a point.
   double yield(std::size_t face) const;
 

@@ -42,6 +42,9 @@ struct Shape {
 /// Throws InputError with the cause unless the shape encloses a volume of that dimension.
 void validate(const Shape& shape, std::size_t dimension);
 
+/// The smallest box that holds a valid shape. A prism's is endless along the third axis.
+Box bounds_of(const Shape& shape, std::size_t dimension);
+
 /// The vertices counter-clockwise, without a repeated closing one.
 std::vector<Point> outline(const Polygon& polygon);
 

@@ -129,6 +129,12 @@ std::vector<Solid> make_solids(const Box& box, const std::vector<Shape>& shapes)
   return solids;
 }
 
+Box bounds_of(const Shape& shape, std::size_t dimension) {
+  const Form form = std::visit([](const auto& given) { return prepare(given); }, shape.form);
+  const auto [lo, hi] = bounding_box({shape.op, form});
+  return {unpadded(lo, dimension), unpadded(hi, dimension)};
+}
+
 Cell bounding_box(const Solid& solid) {
   return std::visit([](const auto& form) { return bounds_of(form); }, solid.form);
 }

@@ -4,12 +4,6 @@
 #include <fmt/ranges.h>
 
 namespace scvhost {
-namespace {
-
-/// A share of a coordinate's range: six digits in a file may put a point this far outside.
-constexpr double rounding = 1e-6;
-
-}  // namespace
 
 Domain::Domain(std::vector<Axis> box, std::optional<std::size_t> time_axis,
                std::size_t parameter_count, std::vector<Shape> shapes,
@@ -33,9 +27,9 @@ std::string Domain::region_name(std::size_t region) const {
   return region == 0 ? "rest" : regions[region - 1].shapes().front().name;
 }
 
-std::size_t Domain::region_at(std::span<const double> position) const {
+std::size_t Domain::region_at(std::span<const double> position, double slack) const {
   std::size_t region = regions.size();
-  while (region > 0 && !regions[region - 1].touches(position)) --region;
+  while (region > 0 && !regions[region - 1].touches(position, slack)) --region;
   return region;
 }
 
@@ -45,13 +39,13 @@ Point Domain::position(const Columns& points, std::size_t row) const {
   return position;
 }
 
-bool Domain::holds(const Columns& points, std::size_t row) const {
+bool Domain::holds(const Columns& points, std::size_t row, double slack) const {
   for (std::size_t k = 0; k < coordinates.size(); ++k) {
     const auto& [name, min, max] = coordinates[k];
-    const double slack = rounding * (max - min);
-    if (points[k][row] < min - slack || points[k][row] > max + slack) return false;
+    const double reach = slack * (max - min);
+    if (points[k][row] < min - reach || points[k][row] > max + reach) return false;
   }
-  return geometry.shapes().empty() || geometry.touches(position(points, row));
+  return geometry.shapes().empty() || geometry.touches(position(points, row), slack);
 }
 
 std::string Domain::describe(const Columns& points, std::size_t row) const {

@@ -32,13 +32,13 @@ class Domain {
   /// Region 0 is all that no named region covers; region k is `regions[k - 1]`.
   std::size_t region_count() const { return regions.size() + 1; }
   std::string region_name(std::size_t region) const;
-  std::size_t region_at(std::span<const double> position) const;
+  std::size_t region_at(std::span<const double> position, double slack = file_rounding) const;
 
   /// The spatial part of one row of points, which are [coordinate][point].
   Point position(const Columns& points, std::size_t row) const;
 
-  /// Whether that row lies in the domain or on its boundary, but for rounding in a file.
-  bool holds(const Columns& points, std::size_t row) const;
+  /// Whether that row lies in the domain or on its boundary, to within that share of each range.
+  bool holds(const Columns& points, std::size_t row, double slack = file_rounding) const;
 
   /// "x = 0.5, t = 1"
   std::string describe(const Columns& points, std::size_t row) const;

@@ -39,8 +39,15 @@ struct SavedArray {
   std::vector<double> values;
 };
 
-struct Checkpoint {
+inline constexpr const char* unfinished = "unfinished";
+
+/// What a model file says of its run.
+struct Provenance {
   std::string fingerprint;  ///< Of the manifest, data and plugins that it belongs to
+  std::string status;       ///< As in result.json, or `unfinished`. Empty if the file has none
+};
+
+struct Checkpoint : Provenance {
   std::map<std::string, SavedArray> arrays;
 };
 

@@ -85,6 +85,7 @@ void write_file(const std::filesystem::path& path, const Checkpoint& checkpoint,
     file.createAttribute("format_version", model_format_version);
     at_place(path.string(), [&] { write_model(file); });
     write_text(file, "fingerprint", checkpoint.fingerprint);
+    write_text(file, "status", checkpoint.status);
     file.createGroup("checkpoint");
     for (const auto& [name, array] : checkpoint.arrays) {
       write_array<double>(file, "checkpoint/" + name, array.values);
@@ -112,6 +113,11 @@ Grid read_grid(const HighFive::File& file, const std::string& name) {
   for (std::size_t k = 0; k < grid.axes.size(); ++k)
     grid.knots.push_back(read_array<double>(file, fmt::format("{}/knots/{}", group, k)));
   return grid;
+}
+
+Provenance read_provenance(const HighFive::File& file) {
+  const auto text = [&](const char* name) { return file.exist(name) ? read_text(file, name) : ""; };
+  return {text("fingerprint"), text("status")};
 }
 
 template <typename Read>
@@ -192,10 +198,14 @@ Model load_model(const std::filesystem::path& path, const Callables& functions) 
   });
 }
 
+Provenance load_provenance(const std::filesystem::path& path) {
+  return read_file(path, read_provenance);
+}
+
 Checkpoint load_checkpoint(const std::filesystem::path& path) {
   return read_file(path, [](const HighFive::File& file) {
     const HighFive::Group group = file.getGroup("checkpoint");
-    Checkpoint checkpoint{read_text(file, "fingerprint")};
+    Checkpoint checkpoint{read_provenance(file)};
     for (const std::string& name : group.listObjectNames()) {
       checkpoint.arrays[name] = {
           group.getDataSet(name).getAttribute("shape").read<std::vector<std::size_t>>(),

@@ -18,6 +18,7 @@ void save_model(const std::filesystem::path& file, const Model& model,
 
 /// A damaged or inconsistent file is an InputError. `functions` are the plugins' that it may call.
 Model load_model(const std::filesystem::path& file, const Callables& functions = {});
+Provenance load_provenance(const std::filesystem::path& file);
 Checkpoint load_checkpoint(const std::filesystem::path& file);
 
 /// The same for an operator, whose description this folder cannot read.

@@ -19,7 +19,6 @@
 #include <cmath>
 #include <limits>
 
-#include "host/base/error.hpp"
 #include "host/optimize/damped_system.hpp"
 #include "host/optimize/optimizers.hpp"
 
@@ -107,12 +106,7 @@ class LevenbergMarquardt final : public Optimizer {
     std::vector<at::Tensor> corrected;
     std::vector<at::Tensor> corrections;
     for (int setbacks = 0;; step = anderson_mix(corrected, corrections)) {
-      Candidate trial;
-      try {
-        trial = evaluate(squares, x, step);
-      } catch (const OutOfRange&) {
-        return best;
-      }
+      const Candidate trial = evaluate(squares, x, step);
       const double gain = best.loss - trial.loss;
       if (gain > 0) best = trial;
       setbacks += gain > 0 ? 0 : 1;

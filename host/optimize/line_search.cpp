@@ -4,9 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-
-#include "host/base/error.hpp"
 
 namespace scvhost {
 namespace {
@@ -28,12 +25,7 @@ double cubic_minimum(const LinePoint& a, const LinePoint& b, double least, doubl
 LinePoint try_length(Objective& objective, const at::Tensor& x, const at::Tensor& direction,
                      double length, LinePoint& start) {
   const Evaluation& here = start.evaluation;
-  Evaluation there;
-  try {
-    there = objective.evaluate(x.add(direction, length));
-  } catch (const OutOfRange&) {
-    there = {here.loss.add(std::numeric_limits<double>::infinity()), here.gradient};
-  }
+  Evaluation there = objective.evaluate(x.add(direction, length));
   const at::Tensor all = at::stack({here.loss, here.gradient.dot(direction), there.loss,
                                     there.gradient.dot(direction)})
                              .cpu();

@@ -38,9 +38,11 @@ Approximation::Approximation(const Problem& problem, const Settings& settings,
       scales(std::move(field_scales)),
       problem_(problem),
       settings_(settings),
+      graph_(empty_like(*problem.graph)),
+      coordinates_(copy_into(*graph_, problem.coordinates())),
       sources_(problem.components),
       components_(problem.components),
-      imaginary_parts_(problem.components, problem.graph->constant(0)) {
+      imaginary_parts_(problem.components, graph_->constant(0)) {
   for (std::size_t region = 0; region < problem.regions.size(); ++region) {
     std::vector<const Field*> fields;
     for (const Field& field : problem.fields) {
@@ -53,20 +55,20 @@ Approximation::Approximation(const Problem& problem, const Settings& settings,
   }
   for (const UnknownConstant& constant : problem.constants) {
     constants_.push_back(
-        bounded(constant, problem.graph->symbol({SymbolKind::trained, constants_.size()})));
+        bounded(constant, graph_->symbol({SymbolKind::trained, constants_.size()})));
   }
   layout = lay_out(networks, constants_.size());
 }
 
 void Approximation::add_network(const std::vector<const Field*>& fields) {
-  Graph& graph = *problem_.graph;
+  Graph& graph = *graph_;
   const NetworkSettings& chosen = settings_.network;
   Exprs arguments;
   std::vector<bool> periodic;
   std::vector<double>& frequencies = frequencies_.emplace_back();
   for (const std::size_t k : fields.front()->arguments) {
     const auto& [name, min, max] = problem_.domain.coordinates[k];
-    arguments.push_back(2 / (max - min) * (problem_.coordinates()[k] - (min + max) / 2));
+    arguments.push_back(2 / (max - min) * (coordinates_[k] - (min + max) / 2));
     periodic.push_back(problem_.periodic[k]);
     // The circle that a periodic coordinate becomes is already one wave long.
     const double radians =
@@ -83,6 +85,7 @@ void Approximation::add_network(const std::vector<const Field*>& fields) {
       hidden,
       0,
       chosen.activation};
+  network.activation.parts = copy_into(graph, chosen.activation.parts);
   frequencies.resize(network.features.size(), 1);
   for (const Field* field : fields)
     network.outputs += chosen.is_complex ? 1 : field->parts().size();
@@ -109,21 +112,25 @@ void Approximation::add_network(const std::vector<const Field*>& fields) {
   networks.push_back(std::move(network));
 }
 
-Expr Approximation::lower(Expr expr) const {
-  return substitute(
-      substitute_fields(problem_.through_ansatz(expr), problem_.coordinates(), components_),
-      SymbolKind::unknown, constants_);
+Expr Approximation::lower(Expr expr, Ansatz ansatz) const {
+  if (ansatz == Ansatz::applied) expr = problem_.through_ansatz(expr);
+  return substitute(substitute_fields(copy_into(*graph_, expr), coordinates_, components_),
+                    SymbolKind::unknown, constants_);
+}
+
+Exprs Approximation::symbols_of(const Term& term) const {
+  return copy_into(*graph_, problem_.symbols_of(term));
 }
 
 Expr Approximation::imaginary_residual(Expr residual) const {
-  return substitute(
-      substitute_fields(linear_terms(residual), problem_.coordinates(), imaginary_parts_),
-      SymbolKind::unknown, constants_);
+  const Expr linear = linear_terms(copy_into(*graph_, residual));
+  return substitute(substitute_fields(linear, coordinates_, imaginary_parts_), SymbolKind::unknown,
+                    constants_);
 }
 
 std::pair<double, double> Approximation::constant_and_slope(std::size_t constant,
                                                             double trained) const {
-  const Expr symbol = problem_.graph->symbol({SymbolKind::trained, constant});
+  const Expr symbol = graph_->symbol({SymbolKind::trained, constant});
   const Expr value = constants_[constant];
   const Columns both =
       evaluate(Exprs{symbol}, Exprs{value, differentiate(value, symbol)}, {{trained}});
@@ -163,18 +170,19 @@ std::vector<double> Approximation::carried_over(const Approximation& earlier,
   return result;
 }
 
-Trial Approximation::trial(std::vector<double> parameters) const {
-  return [this, parameters = std::move(parameters)](const Term& term, Exprs exprs,
-                                                    const Columns& points) {
-    for (Expr& expr : exprs) expr = lower(expr);
-    return Evaluator(networks, constants_.size(), problem_.symbols_of(term), exprs)(points,
-                                                                                    parameters);
-  };
+Trial Approximation::trial(std::vector<double> parameters, Ansatz ansatz) const {
+  return
+      [own = Approximation(problem_, settings_, hidden, scales), ansatz,
+       parameters = std::move(parameters)](const Term& term, Exprs exprs, const Columns& points) {
+        for (Expr& expr : exprs) expr = own.lower(expr, ansatz);
+        return Evaluator(own.networks, own.constants_.size(), own.symbols_of(term), exprs)(
+            points, parameters);
+      };
 }
 
 Window Approximation::window(std::vector<double> parameters) const {
   const Domain& domain = problem_.domain;
-  Window window{problem_.graph, domain.time ? domain.coordinates[*domain.time].max : 0, networks,
+  Window window{graph_, domain.time ? domain.coordinates[*domain.time].max : 0, networks,
                 constants_.size(), std::move(parameters)};
   const Scope built_in = domain.make_scope(*problem_.graph);
   for (const Setting& setting : problem_.regions) {

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <numeric>
 
 #include "host/optimize/state.hpp"
-
+#include "host/problem/features.hpp"
 #include "host/ranks/ranks.hpp"
 #include "host/ranks/sharded.hpp"
 
@@ -21,7 +19,30 @@ UnitPoints from_plugin(const Instance& sampler, std::uint64_t seed, std::uint64_
   };
 }
 
+double share_of(std::size_t point, std::size_t points, const Column& focus_shares) {
+  const std::size_t spread = points - focus_shares.size();
+  return point < spread ? 1 / static_cast<double>(spread) : focus_shares[point - spread];
+}
+
 }  // namespace
+
+/// The foci together get about half as many points as are spread evenly.
+void Collocation::PointSets::set(const Problem& problem, std::size_t t, Columns spread,
+                                 const UnitPoints& source) {
+  constexpr std::size_t least_in_focus = 4;
+  points.resize(problem.terms.size());
+  focus_shares.resize(problem.terms.size());
+  const Term& term = problem.terms[t];
+  const std::size_t all = row_count(spread) / 2;
+  points[t] = std::move(spread);
+  focus_shares[t].clear();
+  for (const Focus& focus : term.foci) {
+    const auto [drawn, share] =
+        points_in(problem, term, focus, std::max(least_in_focus, all / term.foci.size()), source);
+    append_rows(points[t], drawn);
+    focus_shares[t].insert(focus_shares[t].end(), row_count(drawn), share);
+  }
+}
 
 Collocation::Collocation(const Problem& problem, const Settings& settings,
                          const Approximation& approximation, ResidualScales scales,
@@ -30,8 +51,7 @@ Collocation::Collocation(const Problem& problem, const Settings& settings,
       settings_(settings),
       scales_(std::move(scales)),
       program_(std::make_shared<Program>(approximation.networks, problem.constants.size())),
-      counts_(std::move(counts)),
-      points_(problem.terms.size()) {
+      counts_(std::move(counts)) {
   for (const Term& term : problem.terms)
     term.block.blame([&] { add_to_program(term, approximation, *program_); });
   training_ = make_engine(program_, settings.engine);
@@ -44,9 +64,9 @@ Collocation::Collocation(const Problem& problem, const Settings& settings,
   for (std::size_t t = 0; t < problem.terms.size(); ++t) {
     const Term& term = problem.terms[t];
     const std::size_t count = term.role == Role::equation ? fresh_inside : fresh_on_boundary;
-    fresh_points_.push_back(problem.points_of(
-        term, count, random_unit_points(seed_for(settings.seed, Purpose::validation, t))));
-    const Columns fresh = batch(t, fresh_points_[t]);
+    const UnitPoints source = random_unit_points(seed_for(settings.seed, Purpose::validation, t));
+    fresh_points_.set(problem, t, problem.points_of(term, count, source), source);
+    const Columns fresh = batch(t, fresh_points_);
     fresh_->set_batch(t, fresh);
     if (fresh_shard_) fresh_shard_->set_batch(t, shard_of(fresh));
   }
@@ -66,21 +86,25 @@ void Collocation::add_to_program(const Term& term, const Approximation& approxim
     if (!imaginary.is(0)) rows.push_back(imaginary);
     residual_of.resize(rows.size(), r);
   }
-  program.add_term(problem_.symbols_of(term), rows);
+  program.add_term(approximation.symbols_of(term), rows);
 }
 
-/// Each row is scaled by sqrt(weight / points) / scale, so that the loss is a plain sum of squares.
-Columns Collocation::batch(std::size_t t, const Columns& points) const {
+/// Each row is scaled by sqrt(weight × share) / scale, so that the loss is a plain sum of squares.
+Columns Collocation::batch(std::size_t t, const Columns& points, const Column& focus_shares) const {
   const Term& term = problem_.terms[t];
   const Columns weights = weights_at(problem_, term, points);
   Columns row_scales;
   for (const std::size_t r : residual_of_[t]) {
     const double scale = term.residuals[r].scale.value_or(scales_[t][r]);
-    for (double& entry : row_scales.emplace_back(weights[r])) {
-      entry = std::sqrt(entry / static_cast<double>(row_count(points))) / scale;
-    }
+    Column& entries = row_scales.emplace_back(weights[r]);
+    for (std::size_t n = 0; n < entries.size(); ++n)
+      entries[n] = std::sqrt(entries[n] * share_of(n, entries.size(), focus_shares)) / scale;
   }
   return make_batch(program_->terms[t], points, std::move(row_scales));
+}
+
+Columns Collocation::batch(std::size_t t, const PointSets& sets) const {
+  return batch(t, sets.points[t], sets.focus_shares[t]);
 }
 
 Columns Collocation::sample(std::size_t t, std::uint64_t round, const at::Tensor& x) {
@@ -108,17 +132,21 @@ Columns Collocation::sample(std::size_t t, std::uint64_t round, const at::Tensor
 }
 
 void Collocation::draw(std::uint64_t round, const at::Tensor& x) {
+  const bool is_first = points().empty();
   for (std::size_t t = 0; t < problem_.terms.size(); ++t) {
-    if (problem_.terms[t].role == Role::data && !points_[t].empty()) continue;
-    points_[t] = sample(t, round, x);
-    training_->set_batch(t, shard_of(batch(t, points_[t])));
+    const Term& term = problem_.terms[t];
+    if (term.role == Role::data && !is_first) continue;
+    training_points_.set(problem_, t, sample(t, round, x),
+                         from_plugin(settings_.sampling_for(term).sampler,
+                                     seed_for(settings_.seed, Purpose::collocation, t), round));
+    training_->set_batch(t, shard_of(batch(t, training_points_)));
   }
 }
 
 void Collocation::check_device(const at::Tensor& x) {
   std::vector<Columns> batches;
-  batches.reserve(points_.size());
-  for (std::size_t t = 0; t < points_.size(); ++t) batches.push_back(batch(t, points_[t]));
+  batches.reserve(points().size());
+  for (std::size_t t = 0; t < points().size(); ++t) batches.push_back(batch(t, training_points_));
   check_against_cpu(*training_, program_, settings_.engine.precision, batches, x);
   for (std::size_t t = 0; t < batches.size(); ++t) training_->set_batch(t, shard_of(batches[t]));
 }
@@ -128,44 +156,41 @@ Misfit Collocation::on_fresh_points(const at::Tensor& x) {
 }
 
 Misfit Collocation::on_training_points(const at::Tensor& x) {
-  return misfit(*training_, points_, x);
+  return misfit(*training_, training_points_, x);
 }
 
-Misfit Collocation::misfit(Engine& engine, const std::vector<Columns>& sets,
-                           const at::Tensor& x) const {
-  std::vector<double> residuals;
-  try {
-    residuals = to_vector(engine.residuals(x));
-  } catch (const OutOfRange&) {
-    residuals.assign(static_cast<std::size_t>(engine.rows()),
-                     std::numeric_limits<double>::infinity());
-  }
-  std::vector<double> sums;  // Of squares and of sizes, for each real row of each term
+Misfit Collocation::misfit(Engine& engine, const PointSets& sets, const at::Tensor& x) const {
+  const std::vector<double> residuals = to_vector(engine.residuals(x));
+  const std::size_t terms = problem_.terms.size();
+  std::vector<double> sums;  // The mean square and the mean size, for each real row of each term
   auto next = residuals.begin();
-  for (std::size_t t = 0; t < sets.size(); ++t) {
+  for (std::size_t t = 0; t < terms; ++t) {
+    const std::size_t count = row_count(sets.points[t]);
+    const auto [first, size] = shard_of(count);
     for (std::size_t row = 0; row < rows_per_point(t); ++row) {
-      const auto end = next + static_cast<std::ptrdiff_t>(shard_of(row_count(sets[t])).size);
-      sums.push_back(std::inner_product(next, end, next, 0.0));
-      sums.push_back(
-          std::accumulate(next, end, 0.0, [](double sum, double r) { return sum + std::abs(r); }));
-      next = end;
+      double squares = 0;
+      double sizes = 0;
+      for (std::size_t n = first; n < first + size; ++n, ++next) {
+        squares += *next * *next;
+        sizes += std::abs(*next) * std::sqrt(share_of(n, count, sets.focus_shares[t]));
+      }
+      sums.insert(sums.end(), {squares, sizes});
     }
   }
   sum_over_ranks(sums);
-  Misfit found{std::vector<double>(sets.size())};
-  for (std::size_t t = 0, k = 0; t < sets.size(); ++t) {
-    const auto points = static_cast<double>(std::max<std::size_t>(1, row_count(sets[t])));
+  Misfit found{std::vector<double>(terms)};
+  for (std::size_t t = 0, k = 0; t < terms; ++t) {
     for (std::size_t row = 0; row < rows_per_point(t); ++row, k += 2) {
       found.losses[t] += sums[k];
-      found.score += sums[k + 1] * sums[k + 1] / points;
+      found.score += sums[k + 1] * sums[k + 1];
     }
   }
   return found;
 }
 
 void Collocation::refuse_non_finite(const at::Tensor& x) {
-  for (const auto& [engine, sets] :
-       {std::pair(fresh_.get(), &fresh_points_), {training_.get(), &points_}}) {
+  for (const auto& [engine, sets] : {std::pair(fresh_.get(), &fresh_points_.points),
+                                     {training_.get(), &training_points_.points}}) {
     const std::vector<double> residuals = to_vector(engine->residuals(x));
     auto next = residuals.begin();
     for (std::size_t t = 0; t < sets->size(); ++t) {

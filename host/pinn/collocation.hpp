@@ -26,7 +26,7 @@ class Collocation {
   LeastSquares& engine() { return joined_ ? *joined_ : *training_; }
   const Program& program() const { return *program_; }
   std::size_t rows_per_point(std::size_t term) const { return residual_of_[term].size(); }
-  const std::vector<Columns>& points() const { return points_; }
+  const std::vector<Columns>& points() const { return training_points_.points; }
 
   /// The training points of a round. After round 0, adaptive samplers follow the residuals at `x`.
   void draw(std::uint64_t round, const at::Tensor& x);
@@ -47,9 +47,18 @@ class Collocation {
   void check_device(const at::Tensor& x);
 
  private:
+  /// For each term: evenly spread points, which share it equally, and then those of its foci.
+  struct PointSets {
+    std::vector<Columns> points;
+    Columns focus_shares;  ///< [term][point of a focus]
+
+    void set(const Problem& problem, std::size_t term, Columns spread, const UnitPoints& source);
+  };
+
   void add_to_program(const Term& term, const Approximation& approximation, Program& program);
-  Columns batch(std::size_t term, const Columns& points) const;
-  Misfit misfit(Engine& engine, const std::vector<Columns>& sets, const at::Tensor& x) const;
+  Columns batch(std::size_t term, const Columns& points, const Column& focus_shares = {}) const;
+  Columns batch(std::size_t term, const PointSets& sets) const;
+  Misfit misfit(Engine& engine, const PointSets& sets, const at::Tensor& x) const;
   Columns sample(std::size_t term, std::uint64_t round, const at::Tensor& x);
 
   const Problem& problem_;
@@ -58,7 +67,7 @@ class Collocation {
   std::shared_ptr<Program> program_;
   std::vector<std::vector<std::size_t>> residual_of_;  ///< [term][real row]
   std::vector<std::size_t> counts_;
-  std::vector<Columns> points_, fresh_points_;
+  PointSets training_points_, fresh_points_;
   std::unique_ptr<Engine> training_, fresh_, candidates_;
 
   // Only in a team of several ranks. `fresh_` stays whole, for what one rank asks by itself.

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "host/problem/features.hpp"
+
 namespace scvhost {
 namespace {
 
@@ -43,12 +45,12 @@ Marching::Marching(const Problem& problem, const Settings& settings,
   const Scales scales = settings.automatic ? settings.inferred : unit_scales(problem);
   chooses_windows_ =
       !settings.windows && settings.automatic && settings.open_ended && can_march(problem);
+  if (chooses_windows_) pulse_edges_ = pulse_edges(problem);
   if (settings.windows > 1U || chooses_windows_) {
     const auto [start, end] = open_times();
-    const double length = settings.windows ? (end - start) / static_cast<double>(*settings.windows)
-                                           : window_radians(problem.domain) /
-                                                 scales.wavenumbers[*problem.domain.time];
-    marches_ = settings.windows || end - start > fewest_windows(problem.domain) * length;
+    const double length = first_length();
+    marches_ = settings.windows || !pulse_edges_.empty() ||
+               end - start > fewest_windows(problem.domain) * length;
     if (marches_) begin({start, start + length}, {});
   }
   if (!marches_) fit_ = std::make_unique<Fit>(*open_, settings, scales, settings.network.hidden);
@@ -58,6 +60,18 @@ Marching::Marching(const Problem& problem, const Settings& settings,
 Range Marching::open_times() const {
   const Axis& time = open_->domain.coordinates[*whole_.domain.time];
   return {time.min, time.max};
+}
+
+double Marching::first_length() const {
+  const std::size_t time = *whole_.domain.time;
+  const Axis& axis = whole_.domain.coordinates[time];
+  return settings_.windows ? (axis.max - axis.min) / static_cast<double>(*settings_.windows)
+                           : window_radians(whole_.domain) / settings_.inferred.wavenumbers[time];
+}
+
+double Marching::next_stop(double time) const {
+  const auto edge = std::ranges::upper_bound(pulse_edges_, time);
+  return edge == pulse_edges_.end() ? whole_.domain.coordinates[*whole_.domain.time].max : *edge;
 }
 
 bool Marching::is_complete() const {
@@ -72,14 +86,19 @@ std::shared_ptr<const Problem> Marching::window(Range times, const Solved& earli
 void Marching::begin(Range times, const Solved& earlier) {
   const bool is_last = closed_.size() + (earlier.problem == open_ ? 2 : 1) == most_windows;
   // What would be left after this window joins it, if that is little.
-  const double end = whole_.domain.coordinates[*whole_.domain.time].max;
-  if (end - times.max < (times.max - times.min) / 4 || is_last) times.max = end;
+  const std::size_t time = *whole_.domain.time;
+  const double stop = next_stop(times.min);
+  if (stop - times.max < (times.max - times.min) / 4) times.max = stop;
+  if (is_last) times.max = whole_.domain.coordinates[time].max;
   spdlog::debug("window from {:g} to {:g}", times.min, times.max);
   const std::shared_ptr<const Problem> next = window(times, earlier);
   Scales scales = settings_.automatic ? infer_scales(*next) : unit_scales(*next);
   std::vector<std::size_t> hidden = settings_.network.hidden;
   if (settings_.automatic && earlier.solution) {
-    scales = continued_scales(*next, scales, earlier.motion);
+    Motion motion = earlier.motion;
+    if (std::ranges::binary_search(pulse_edges_, times.min))
+      motion.wavenumbers[time] = scales.wavenumbers[time];
+    scales = continued_scales(*next, scales, motion);
     hidden = earlier.solution->approximation.hidden;
   }
   fit_ = std::make_unique<Fit>(*next, settings_, std::move(scales), std::move(hidden));
@@ -114,7 +133,9 @@ bool Marching::advance(const Review& found) {
   const double fitting = window_radians(whole_.domain) / (rate * (end - start));
   const double growth =
       settings_.windows ? 1 : std::clamp(was_easy ? 2 * fitting : fitting, 1.0, most_lengthening);
-  begin({end, end + growth * (end - start)}, done);
+  // The pace on one side of a pulse's edge says nothing of that on the other.
+  const bool is_at_edge = std::ranges::binary_search(pulse_edges_, end);
+  begin({end, end + (is_at_edge ? first_length() : growth * (end - start))}, done);
   closed_.push_back(done);
   retries_ = 0;
   return true;
@@ -172,18 +193,19 @@ State Marching::save() const {
 
 void Marching::load(const State& state) {
   marches_ = state.contains("ends");
+  fit_.reset();
+  open_ = std::make_shared<Problem>(whole_);
   if (marches_) {
     const std::vector<double> ends = to_vector(state.at("ends"));
-    fit_.reset();
     open_ = window({open_times().min, ends.at(0)}, {});
     for (std::size_t w = 1; w < ends.size(); ++w) {
       closed_.push_back(closed(load_snapshot(nested(state, fmt::format("window_{}", w - 1)))));
       open_ = window({ends[w - 1], ends[w]}, closed_.back());
     }
     retries_ = state.at("retries").item<std::int64_t>();
-    const Snapshot current = load_snapshot(nested(state, "open.current"));
-    fit_ = std::make_unique<Fit>(*open_, settings_, current.scales, current.hidden);
   }
+  const Snapshot current = load_snapshot(nested(state, "open.current"));
+  fit_ = std::make_unique<Fit>(*open_, settings_, current.scales, current.hidden);
   fit_->load(nested(state, "open"));
 }
 

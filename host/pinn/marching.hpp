@@ -39,6 +39,9 @@ class Marching final : public Task {
 
  private:
   Range open_times() const;
+  double first_length() const;
+  /// The next edge of a pulse after `time`, or else the end of time.
+  double next_stop(double time) const;
   std::shared_ptr<const Problem> window(Range times, const Solved& earlier) const;
   void begin(Range times, const Solved& earlier);
   Solved solved(const Snapshot& snapshot) const;
@@ -49,6 +52,7 @@ class Marching final : public Task {
   const Settings& settings_;
   bool chooses_windows_ = false;  ///< Never in a run that starts from another
   bool marches_ = false;
+  std::vector<double> pulse_edges_;  ///< No window that the host chooses reaches across one
   std::vector<Solved> closed_;
   std::shared_ptr<const Problem> open_;
   std::unique_ptr<Fit> fit_;

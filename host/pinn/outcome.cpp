@@ -5,6 +5,7 @@
 
 #include "host/optimize/optimizers.hpp"
 #include "host/pinn/marching.hpp"
+#include "host/problem/identifiability.hpp"
 
 namespace scvhost {
 namespace {
@@ -79,7 +80,7 @@ Evidence evidence_of(const std::vector<Solved>& windows, const Course& course_of
     // Without `auto` the scales are all one, and say nothing of the fields' sizes.
     const Scales scales =
         settings.automatic ? window.solution->approximation.scales : infer_scales(*window.problem);
-    merge(all, examine(*window.problem, scales, window.solution->trial(),
+    merge(all, examine(*window.problem, scales, *window.solution,
                        &window == &windows.back() ? course_of_last : Course{},
                        seed_for(settings.seed, Purpose::verdict)));
   }
@@ -139,6 +140,10 @@ Outcome outcome_of(const Problem& problem, const Settings& settings, const March
   if (reason == StopReason::interrupted) return outcome;
   outcome.uncertainties = uncertainties(task.open_problem(), settings, *windows.back().solution,
                                         task.fit().term_scales(), task.fit().counts());
+  if (const Names known = doubts_of_identifiability(problem); !known.empty()) {
+    doubts.append_range(known);
+    return outcome;
+  }
   for (std::size_t k = 0; k < outcome.uncertainties.size(); ++k) {
     if (outcome.uncertainties[k].is_determined) continue;
     doubts.push_back(

@@ -4,6 +4,7 @@
 
 #include "host/base/error.hpp"
 #include "host/expr/parser.hpp"
+#include "host/expr/spline.hpp"
 #include "host/problem/reading.hpp"
 
 namespace scvhost {
@@ -19,10 +20,22 @@ std::vector<Value> parsed(const std::vector<NamedFormula>& formulas, const Quant
       const Value value = parse_formula(formula.formula, scope);
       if (uses_normal(value))
         throw InputError("dn and normal exist on faces only. Use a derivative such as u_x.");
-      return value;
+      return value.map(within_tables);
     }));
   }
   return values;
+}
+
+/// A point outside the domain belongs to the region that it is just outside of.
+std::size_t nearest_region(const Domain& domain, const Columns& points, std::size_t row) {
+  if (domain.regions.empty()) return 0;
+  Point position = domain.position(points, row);
+  for (std::size_t k = 0; k < position.size(); ++k) {
+    const Axis& axis = domain.coordinates[domain.space[k]];
+    position[k] = std::clamp(position[k], axis.min, axis.max);
+  }
+  return domain.region_at(position,
+                          domain.geometry.touches(position) ? file_rounding : model_reach);
 }
 
 }  // namespace
@@ -64,7 +77,7 @@ Columns Predictor::operator()(const Columns& points) const {
         windows.begin(), windows.end() - 1,
         [&](const Window& each) { return each.end < points[*domain.time][n]; });
     const auto first = static_cast<std::size_t>(window - windows.begin()) * domain.region_count();
-    rows[first + domain.region_at(domain.position(points, n))].push_back(n);
+    rows[first + nearest_region(domain, points, n)].push_back(n);
   }
   Columns values(columns_.size(), Column(row_count(points)));
   for (std::size_t p = 0; p < pieces_.size(); ++p) {
@@ -75,6 +88,16 @@ Columns Predictor::operator()(const Columns& points) const {
     }
   }
   return values;
+}
+
+bool is_covered(const Model& model, const Columns& points, std::size_t row) {
+  if (const auto time = model.domain.time) {
+    const auto& [name, start, end] = model.domain.coordinates[*time];
+    const double reached = model.windows.back().end;
+    if (reached < end && points[*time][row] > reached + file_rounding * (reached - start))
+      return false;
+  }
+  return model.domain.holds(points, row, model_reach);
 }
 
 std::vector<NamedFormula> as_formulas(const Names& names) {

@@ -27,6 +27,13 @@ class Predictor {
   std::vector<Evaluator> pieces_;  ///< [window][region]
 };
 
+/// A model answers this far outside its domain, as a share of each range. The nodes of a mesh of
+/// the same part may lie so far out.
+constexpr double model_reach = 1e-3;
+
+/// Whether a point is within that reach, and not after the last window of a run that stopped short.
+bool is_covered(const Model& model, const Columns& points, std::size_t row);
+
 /// Each name as the formula for itself.
 std::vector<NamedFormula> as_formulas(const Names& names);
 

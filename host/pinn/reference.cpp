@@ -68,6 +68,7 @@ class ReferenceReader {
 
   void read_file() {
     const Observations table = read_observations(entry_, domain_, scope());
+    problem_.units.append_range(table.units);
     const std::vector<std::size_t> rows = rows_inside(entry_, domain_, table.points);
     file_ = take_rows(table.points, rows);
     for (const Observation& quantity : table.quantities) {

@@ -6,9 +6,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
+#include "host/expr/calculus.hpp"
 #include "host/optimize/state.hpp"
 #include "host/pinn/collocation.hpp"
+#include "host/problem/sensitivity.hpp"
 
 namespace scvhost {
 namespace {
@@ -42,6 +45,27 @@ bool is_in_a_term(const Problem& problem, std::size_t constant) {
     return std::ranges::any_of(symbols_in(real_parts(term), SymbolKind::unknown),
                                [&](Expr unknown) { return unknown->symbol.index == constant; });
   });
+}
+
+/// The size that the user expects of a constant is its guess. A guess of zero names none, and it is
+/// then the least change that would weigh as much as the other terms of some residual.
+double expected_size(const Problem& problem, const Scales& fields, std::size_t constant) {
+  if (const double guess = problem.constants[constant].guess; guess != 0) return std::abs(guess);
+  const Expr unknown =
+      problem.graph->symbol({SymbolKind::unknown, constant, problem.constants[constant].name});
+  const Trial made_up = made_up_solution(problem, fields);
+  const ResidualScales sizes = residual_scales(problem, {problem, fields});
+  double effect = 0;
+  for (const auto& [term, of_term] : std::views::zip(problem.terms, sizes)) {
+    for (const auto& [residual, size] : std::views::zip(term.residuals, of_term)) {
+      const Expr slope = modulus(residual.value.map(
+          [&](Expr part) { return differentiate(problem.through_ansatz(part), unknown); }));
+      if (slope.is(0)) continue;
+      const Columns slopes = made_up(term, {slope}, scaling_points(problem, term));
+      effect = std::max(effect, mean_distance(slopes[0]) / size);
+    }
+  }
+  return effect > 0 ? 1 / effect : 0;
 }
 
 /// Σ over each observed quantity of mean(misfit²) Σ response².
@@ -89,7 +113,7 @@ std::vector<Uncertainty> uncertainties(const Problem& problem, const Settings& s
         engine.residuals(x.add(column, h)).sub(engine.residuals(x.sub(column, h))).div(2 * h);
     const std::size_t position = approximation.layout.first_constant + k;
     const auto [value, slope] = approximation.constant_and_slope(k, parameters[position]);
-    const double size = std::max(std::abs(value), std::abs(problem.constants[k].guess));
+    const double size = std::max(std::abs(value), expected_size(problem, approximation.scales, k));
     const double error =
         std::abs(slope) * std::sqrt(variance_from_data(problem, collocation, misfit, response));
     const double effect = size / std::abs(slope) /

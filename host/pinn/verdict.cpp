@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "host/expr/spline.hpp"
 #include "host/problem/diagnosis.hpp"
 #include "host/problem/sensitivity.hpp"
 
@@ -163,6 +164,35 @@ void check_fields(const Problem& problem, const Term& equation, const Scales& sc
   }
 }
 
+/// The table that has no value for the solution at some of a term's points, in words.
+std::string table_left(const Problem& problem, const Term& term, const Trial& solution,
+                       const Columns& points) {
+  Exprs rows = real_parts(term);
+  Exprs calls = postorder(rows);
+  std::erase_if(calls, std::not_fn(is_continued_call));
+  if (calls.empty()) return "";
+  // Only a call that the residuals take counts, and not one in the other branch of a `where`.
+  for (Expr& row : rows) row = within_tables(row);
+  for (const Column& values : solution(term, rows, points)) {
+    const auto gap = std::ranges::find_if(values, [](double value) { return std::isnan(value); });
+    if (gap == values.end()) continue;
+    const Columns point = take_rows(points, {static_cast<std::size_t>(gap - values.begin())});
+    for (const Expr call : calls) {
+      if (solution(term, {is_in_table(call)}, point)[0][0] != 0) continue;
+      const Grid& grid = *call->callable->grid;
+      const Columns arguments = solution(term, call->args, point);
+      Names places;
+      for (std::size_t k = 0; k < arguments.size(); ++k) {
+        places.push_back(fmt::format("{} is {:.6g} and the table runs from {} to {}", grid.axes[k],
+                                     arguments[k][0], grid.knots[k].front(), grid.knots[k].back()));
+      }
+      return fmt::format(R"(the solution leaves the table "{}" at {}, where {}. Extend the table.)",
+                         call->callable->name, problem.domain.describe(point, 0), listed(places));
+    }
+  }
+  return "";
+}
+
 /// One region may be nearly flat where the field as a whole is not, so each takes the largest size.
 Scales across_regions(const Problem& problem, Scales scales) {
   for (const Field& field : problem.fields) {
@@ -177,8 +207,9 @@ Scales across_regions(const Problem& problem, Scales scales) {
 
 }  // namespace
 
-Evidence examine(const Problem& problem, const Scales& own_scales, const Trial& solution,
+Evidence examine(const Problem& problem, const Scales& own_scales, const Handover& solved,
                  const Course& course, std::uint64_t seed) {
+  const Trial solution = solved.trial();
   const Scales scales = across_regions(problem, own_scales);
   const ResidualScales sizes =
       residual_scales(problem, {problem, scales, solution, least_amplitude});
@@ -201,6 +232,9 @@ Evidence examine(const Problem& problem, const Scales& own_scales, const Trial& 
     return checks;
   };
   Evidence evidence{check_terms(solution)};
+  evidence.blind_spot = worst_blind_spot(problem, scales, solved, seed);
+  for (std::size_t t = 0; t < points.size() && evidence.left_table.empty(); ++t)
+    evidence.left_table = table_left(problem, problem.terms[t], solution, crowded[t]);
   const std::vector<Neighbour> neighbours =
       neighbours_on(course, largest_relative(evidence.terms),
                     [&](const Trial& trial) { return largest_relative(check_terms(trial)); });
@@ -229,6 +263,8 @@ void merge(Evidence& all, const Evidence& window) {
   if (window.unknown_drift.relative > all.unknown_drift.relative)
     all.unknown_drift = window.unknown_drift;
   if (all.collapsed.empty()) all.collapsed = window.collapsed;
+  if (window.blind_spot.relative > all.blind_spot.relative) all.blind_spot = window.blind_spot;
+  if (all.left_table.empty()) all.left_table = window.left_table;
 }
 
 Names doubts_from(const Evidence& evidence, const std::string& remedy) {
@@ -237,6 +273,9 @@ Names doubts_from(const Evidence& evidence, const std::string& remedy) {
                        term.name, term.relative, term.worst_residual, term.worst_place);
   };
   Names doubts;
+  if (!evidence.left_table.empty()) doubts.push_back(evidence.left_table);
+  if (unwatched_drift * evidence.blind_spot.relative > settled_drift)
+    doubts.push_back(evidence.blind_spot.cause);
   const TermCheck* worst = nullptr;
   for (const TermCheck& term : evidence.terms) {
     if (term.role != Role::data) {

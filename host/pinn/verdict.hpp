@@ -1,7 +1,7 @@
 // Whether a result is to be trusted, judged from the problem alone and never from a reference.
 #pragma once
 
-#include "host/problem/scales.hpp"
+#include "host/pinn/blind_spots.hpp"
 
 namespace scvhost {
 
@@ -31,6 +31,8 @@ struct Evidence {
   /// The same with no credit for the residual, which an ill-posed field can leave tiny.
   Drift unknown_drift;
   std::string collapsed;  ///< A field that is flat inside, though its conditions or data are not
+  BlindSpot blind_spot;
+  std::string left_table;  ///< Where the solution is outside a table, if anywhere
 };
 
 /// The way that training went.
@@ -40,7 +42,7 @@ struct Course {
   std::function<Trial()> look_ahead;
 };
 
-Evidence examine(const Problem& problem, const Scales& own_scales, const Trial& solution,
+Evidence examine(const Problem& problem, const Scales& own_scales, const Handover& solved,
                  const Course& course, std::uint64_t seed);
 
 /// Keeps the worse of each finding, for the windows of one model.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/expr/calculus.hpp"
+#include "host/problem/features.hpp"
 
 namespace scvhost {
 namespace {
@@ -75,6 +76,12 @@ Problem within(const Problem& problem, Range times,
   std::erase_if(part.terms, [](const Term& term) {
     return term.locus.patches.empty() || term.residuals.empty();
   });
+  std::erase_if(part.features, [&](const Feature& feature) {
+    const auto [from, to] = feature.box[time];
+    const double shared = std::min(to, times.max) - std::max(from, times.min);
+    return from < to ? shared < 1e-6 * std::min(to - from, times.max - times.min) : shared < 0;
+  });
+  focus_terms(part);
   return part;
 }
 

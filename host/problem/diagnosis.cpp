@@ -10,6 +10,17 @@ Columns trial_points_on(const Domain& domain, Locus locus, const Patch& patch) {
   return draw_points(domain, locus, count, random_unit_points(1));
 }
 
+std::vector<FacePart> parts_of_face(const Domain& domain, std::size_t face) {
+  std::vector<FacePart> parts;
+  for (std::size_t region = 0; region < domain.region_count(); ++region) {
+    Locus locus{{{face}}, std::nullopt, region};
+    survey(domain, locus);
+    for (const Patch& patch : locus.patches)
+      parts.push_back({region, patch, trial_points_on(domain, locus, patch)});
+  }
+  return parts;
+}
+
 std::vector<FaceCoverage> face_coverage(const Problem& problem) {
   const Domain& domain = problem.domain;
   std::vector<std::pair<std::string, Locus>> conditions;
@@ -30,20 +41,16 @@ std::vector<FaceCoverage> face_coverage(const Problem& problem) {
   std::vector<FaceCoverage> faces;
   for (const Face& face : domain.geometry.faces()) {
     FaceCoverage coverage{face.name, {}, 1};
-    for (std::size_t region = 0; region < domain.region_count(); ++region) {
-      Locus part{{{faces.size()}}, std::nullopt, region};
-      survey(domain, part);
-      if (part.patches.empty()) continue;
-      const Columns points = trial_points_on(domain, part, part.patches[0]);
+    for (const auto& [region, patch, points] : parts_of_face(domain, faces.size())) {
       std::vector<bool> open(row_count(points), true);
       for (const auto& [name, locus] : conditions) {
         if (locus.region != region) continue;
-        const std::vector<bool> inside = covered(domain, locus, part.patches[0], points);
-        if (std::ranges::count(inside, true) > 0 && !position_of(name, coverage.conditions))
+        const std::vector<bool> inside = covered(domain, locus, patch, points);
+        if (std::ranges::contains(inside, true) && !position_of(name, coverage.conditions))
           coverage.conditions.push_back(name);
         for (std::size_t n = 0; n < open.size(); ++n) open[n] = open[n] && !inside[n];
       }
-      coverage.share -= part.patches[0].measure / face.measure *
+      coverage.share -= patch.measure / face.measure *
                         static_cast<double>(std::ranges::count(open, true)) /
                         static_cast<double>(open.size());
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <scv/random.hpp>
+#include <tuple>
 
 #include "host/expr/tape.hpp"
 
@@ -14,9 +15,6 @@ constexpr std::size_t survey_points = 1024, thorough_survey_points = 200'000;
 
 /// At most so many points are tried on a patch at once.
 constexpr double most_asked = 3e7;
-
-/// The two sides of a face are told apart this far from it, as a share of the domain's extent.
-constexpr double side_step = 1e-5;
 
 const Geometry& geometry_of(const Domain& domain, const Patch& patch) {
   return patch.outline == 0 ? domain.geometry : domain.regions[patch.outline - 1];
@@ -48,17 +46,21 @@ class PatchMap {
       if (patch.fixed.contains(k)) {
         pins_space_ = pins_space_ || is_spatial(domain, k);
       } else if (!patch.face || !is_spatial(domain, k)) {
-        ranging_.push_back(k);
+        ranging_.push_back({k, range_of(k)});
       }
     }
   }
 
   Columns operator()(const UnitPoints& source, std::size_t count, std::uint64_t stream) {
     const std::size_t dimension = dimension_of(domain_, patch_);
-    const auto unit = dimension > 0 ? source(dimension, count, stream) : std::vector<double>();
+    return (*this)(dimension > 0 ? source(dimension, count, stream) : std::vector<double>());
+  }
+
+  Columns operator()(std::span<const double> unit) {
+    const std::size_t dimension = dimension_of(domain_, patch_);
     Columns points(row_.size() + domain_.space.size());
-    for (std::size_t n = 0; n < (dimension > 0 ? count : 1); ++n) {
-      if (!place(std::span(unit).subspan(n * dimension, dimension)) || !belongs()) continue;
+    for (std::size_t n = 0; n < (dimension > 0 ? unit.size() / dimension : 1); ++n) {
+      if (!place(unit.subspan(n * dimension, dimension)) || !belongs()) continue;
       for (std::size_t k = 0; k < row_.size(); ++k) points[k].push_back(row_[k]);
       for (std::size_t k = 0; k < domain_.space.size(); ++k) {
         points[row_.size() + k].push_back(site_.normal[k]);
@@ -73,14 +75,49 @@ class PatchMap {
     return take_rows(points, rows);
   }
 
+  Intervals enclosure(std::span<const Interval> unit) const {
+    const std::size_t d = domain_.space.size();
+    Intervals bounds(row_.size() + d);
+    if (patch_.face) {
+      Box part;
+      for (const auto [min, max] : unit.first(d - 1)) {
+        part.min.push_back(min);
+        part.max.push_back(max);
+      }
+      if (d == 1) part = {{*patch_.point}, {*patch_.point}};
+      const auto [positions, normals] =
+          geometry_of(domain_, patch_).face_bounds(*patch_.face, part);
+      for (std::size_t k = 0; k < d; ++k) {
+        bounds[domain_.space[k]] = {positions.min[k], positions.max[k]};
+        bounds[row_.size() + k] = {normals.min[k], normals.max[k]};
+      }
+      unit = unit.subspan(d - 1);
+    }
+    for (const auto& [k, value] : patch_.fixed) bounds[k] = {value, value};
+    for (std::size_t j = 0; j < ranging_.size(); ++j) {
+      const auto [k, range] = ranging_[j];
+      bounds[k] = {std::lerp(range.min, range.max, unit[j].min),
+                   std::lerp(range.min, range.max, unit[j].max)};
+    }
+    return bounds;
+  }
+
  private:
+  /// A region's points are drawn in its own bounds, however small those are.
+  Interval range_of(std::size_t coordinate) const {
+    const auto k = std::ranges::find(domain_.space, coordinate) - domain_.space.begin();
+    const Axis& axis = locus_.region > 0 && is_spatial(domain_, coordinate)
+                           ? domain_.regions[locus_.region - 1].bounds()[k]
+                           : domain_.coordinates[coordinate];
+    return {axis.min, axis.max};
+  }
+
   bool place(std::span<const double> unit) {
     const std::size_t d = domain_.space.size();
     if (patch_.face) {
-      constexpr double middle = 0.5;
       const auto found =
           geometry_of(domain_, patch_)
-              .on_face(*patch_.face, d > 1 ? unit.first(d - 1) : std::span(&middle, 1));
+              .on_face(*patch_.face, d > 1 ? unit.first(d - 1) : std::span(&*patch_.point, 1));
       if (!found) return false;
       site_ = *found;
       unit = unit.subspan(d - 1);
@@ -88,8 +125,8 @@ class PatchMap {
     }
     for (const auto& [k, value] : patch_.fixed) row_[k] = value;
     for (std::size_t j = 0; j < ranging_.size(); ++j) {
-      const Axis& axis = domain_.coordinates[ranging_[j]];
-      row_[ranging_[j]] = std::lerp(axis.min, axis.max, unit[j]);
+      const auto [k, range] = ranging_[j];
+      row_[k] = std::lerp(range.min, range.max, unit[j]);
     }
     for (std::size_t k = 0; k < d; ++k) site_.position[k] = row_[domain_.space[k]];
     return true;
@@ -114,7 +151,8 @@ class PatchMap {
   const Locus& locus_;
   const Patch& patch_;
   bool pins_space_ = false;
-  std::vector<std::size_t> ranging_;  ///< The coordinates that neither the face nor `fixed` gives
+  /// The coordinates that neither the face nor `fixed` gives, and their ranges.
+  std::vector<std::pair<std::size_t, Interval>> ranging_;
   std::vector<double> row_;
   BoundaryPoint site_;
 };
@@ -134,6 +172,19 @@ Columns draw_on_patch(const Domain& domain, const Locus& locus, const Patch& pat
   }
   if (row_count(points) <= count) return points;
   return take_rows(points, spread_evenly(row_count(points), count));
+}
+
+std::vector<Patch> with_points_apart(const Domain& domain, const std::vector<Patch>& patches) {
+  std::vector<Patch> apart;
+  for (const Patch& patch : patches) {
+    if (!patch.face || patch.point || domain.space.size() > 1) {
+      apart.push_back(patch);
+      continue;
+    }
+    const long count = std::lround(geometry_of(domain, patch).faces()[*patch.face].measure);
+    for (long n = 0; n < count; ++n) apart.emplace_back(patch).point = (n + 0.5) / count;
+  }
+  return apart;
 }
 
 }  // namespace
@@ -181,6 +232,7 @@ std::vector<std::size_t> spread_evenly(std::size_t total, std::size_t most) {
 }
 
 void survey(const Domain& domain, Locus& locus) {
+  locus.patches = with_points_apart(domain, locus.patches);
   for (Patch& patch : locus.patches) {
     PatchMap map(domain, locus, patch);
     const bool is_point = dimension_of(domain, patch) == 0;
@@ -191,7 +243,7 @@ void survey(const Domain& domain, Locus& locus) {
     }
     const Geometry& geometry = geometry_of(domain, patch);
     patch.measure = patch.yield;
-    if (patch.face)
+    if (patch.face && !patch.point)
       patch.measure *= geometry.faces()[*patch.face].measure / geometry.yield(*patch.face);
   }
   std::erase_if(locus.patches, [](const Patch& patch) { return patch.yield == 0; });
@@ -208,6 +260,16 @@ Columns draw_points(const Domain& domain, const Locus& locus, std::size_t count,
     append_rows(points, draw_on_patch(domain, locus, locus.patches[p], shares[p], source, p));
   }
   return points;
+}
+
+Columns place_points(const Domain& domain, const Locus& locus, const Patch& patch,
+                     std::span<const double> unit) {
+  return PatchMap(domain, locus, patch)(unit);
+}
+
+Intervals enclosure(const Domain& domain, const Locus& locus, const Patch& patch,
+                    const Intervals& unit) {
+  return PatchMap(domain, locus, patch).enclosure(unit);
 }
 
 double numbers_to_draw(const Domain& domain, const Locus& locus, std::size_t count) {
@@ -228,7 +290,9 @@ std::vector<bool> covered(const Domain& domain, const Locus& locus, const Patch&
   std::vector<bool> inside(kept.size());
   for (std::size_t n = 0; n < inside.size(); ++n) {
     const auto holds = [&](const Patch& patch) {
-      if (patch.face && (patch.face != from.face || patch.outline != from.outline)) return false;
+      if (patch.face && std::tie(patch.face, patch.outline, patch.point) !=
+                            std::tie(from.face, from.outline, from.point))
+        return false;
       return std::ranges::all_of(patch.fixed, [&](const auto& pin) {
         const Axis& axis = domain.coordinates[pin.first];
         return std::abs(points[pin.first][n] - pin.second) <= 1e-9 * (axis.max - axis.min);

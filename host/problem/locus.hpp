@@ -10,9 +10,13 @@
 #include <optional>
 #include <vector>
 
+#include "host/expr/interval.hpp"
 #include "host/model/domain.hpp"
 
 namespace scvhost {
+
+/// The two sides of a face are told apart this far from it, as a share of the domain's extent.
+constexpr double side_step = 1e-5;
 
 /// A stretch of a locus that one unit cube maps onto: a face, or the interior.
 struct Patch {
@@ -20,6 +24,9 @@ struct Patch {
   std::map<std::size_t, double> fixed;  ///< Coordinates that do not range
   /// If not 0, `face` is one of this region's shape, and not of the domain.
   std::size_t outline = 0;
+  /// In one dimension a face is separate points, and `survey` makes a patch of each. This is where
+  /// on the unit interval the face has it.
+  std::optional<double> point;
 
   double yield = 1;    ///< The share of the unit cube that lands in the locus
   double measure = 1;  ///< Of that part, relative to the other patches
@@ -61,6 +68,14 @@ void survey(const Domain& domain, Locus& locus);
 /// gives that point once.
 Columns draw_points(const Domain& domain, const Locus& locus, std::size_t count,
                     const UnitPoints& source);
+
+/// The images of [point][dimension] of a patch's unit cube, less those that are not in the locus.
+Columns place_points(const Domain& domain, const Locus& locus, const Patch& patch,
+                     std::span<const double> unit);
+
+/// For each column of points, bounds on the image of a box of that cube.
+Intervals enclosure(const Domain& domain, const Locus& locus, const Patch& patch,
+                    const Intervals& unit);
 
 /// At most how many numbers `draw_points` holds at once.
 double numbers_to_draw(const Domain& domain, const Locus& locus, std::size_t count);

@@ -6,6 +6,7 @@
 #include "host/expr/calculus.hpp"
 #include "host/expr/tape.hpp"
 #include "host/plugin/functions.hpp"
+#include "host/problem/features.hpp"
 #include "host/problem/reading.hpp"
 #include "host/problem/sensitivity.hpp"
 
@@ -48,7 +49,10 @@ Expr Problem::through_ansatz(Expr expr) const {
 
 Columns Problem::points_of(const Term& term, std::size_t count, const UnitPoints& source) const {
   if (term.role == Role::data) return term.given;
-  Columns points = draw_points(domain, term.locus, count, source);
+  return with_observed(term, draw_points(domain, term.locus, count, source));
+}
+
+Columns with_observed(const Term& term, Columns points) {
   if (term.observe) std::ranges::move(term.observe(points), std::back_inserter(points));
   return points;
 }
@@ -73,6 +77,8 @@ Problem read_problem(const Entry& manifest, const Registry& registry) {
   }
   refuse_ill_posed(manifest, problem);
   measure_gains(problem);
+  problem.features = find_features(problem);
+  focus_terms(problem);
   return problem;
 }
 

@@ -36,6 +36,19 @@ struct Residual {
 
 enum class Role { equation, condition, data };
 
+/// Something in a formula or a shape that is too small for evenly spread points to find.
+struct Feature {
+  std::string origin;
+  Intervals box;   ///< In the coordinates
+  bool is_sample;  ///< One of a few that stand for more than can be listed, as along a curve
+};
+
+/// A box of a patch's unit cube, at or around a feature.
+struct Focus {
+  std::size_t feature, patch;
+  Intervals unit;
+};
+
 /// Its loss is the mean over its points of Σ weight |residual / scale|².
 struct Term {
   std::string name;
@@ -50,6 +63,8 @@ struct Term {
   /// Otherwise, the observed columns for drawn points, if the residuals have any.
   std::function<Columns(const Columns& points)> observe;
   std::size_t observed = 0;
+
+  std::vector<Focus> foci;
 };
 
 struct Problem {
@@ -65,6 +80,8 @@ struct Problem {
   std::vector<bool> joined;    ///< Whether its two faces are one, in the network or by penalty
   Names outputs;
   Names plugins;
+  std::vector<Feature> features;
+  Names units;  ///< For each file of observations that gives units, its name and those
 
   const Exprs& coordinates() const { return regions.front().scope.coordinates(); }
   Exprs symbols_of(const Term& term) const { return point_symbols(domain, *graph, term.observed); }
@@ -82,6 +99,9 @@ struct Problem {
 
 /// Reads every block of the manifest that states the problem, and refuses one that is ill posed.
 Problem read_problem(const Entry& manifest, const Registry& registry);
+
+/// Drawn points, with the term's observed columns after their own.
+Columns with_observed(const Term& term, Columns points);
 
 /// The real part of each residual, and its imaginary part unless that is zero.
 Exprs real_parts(const Term& term);

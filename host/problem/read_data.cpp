@@ -86,6 +86,7 @@ void add_block(const Entry& block, const std::string& default_name, Problem& pro
   block.allow(keys);
   const Domain& domain = problem.domain;
   const Observations table = read_observations(block, domain, problem.regions[0].scope);
+  problem.units.append_range(table.units);
   for (const char* key : {"weight", "scale"}) {
     if (block[key].is_object()) block[key].allow(names_of(table.quantities));
   }
@@ -131,6 +132,8 @@ TableSource read_source(const Entry& block) {
   if (block["rows"]) source.rows = block["rows"].text();
   if (block["missing"]) source.missing = block["missing"].number();
   source.axes = block["axes"].texts();
+  if (block["sheet"]) source.sheet = block["sheet"].text();
+  if (block["decimal"]) source.decimal = ".,"[block["decimal"].choice("mark", {".", ","})];
   return source;
 }
 
@@ -167,6 +170,8 @@ Observations read_observations(const Entry& block, const Domain& domain, Scope& 
   if (!table.ignored.empty()) spdlog::info("{}: ignored {}", file, listed(table.ignored));
 
   Observations found{take_points(table, block["at"], domain)};
+  if (const std::string units = units_of(table); !units.empty())
+    found.units = {file + ": " + units};
   for (const NamedValue& quantity : quantities) {
     const Names names = column_names(quantity);
     Observation observation{quantity.name};

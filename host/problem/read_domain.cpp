@@ -74,6 +74,19 @@ std::vector<Shape> read_regions(const Entry& list, std::size_t dimension) {
   return regions;
 }
 
+/// Its interfaces could not be found, and the solution would pass straight through it.
+void refuse_thin_regions(const Entry& list, const Domain& domain) {
+  for (std::size_t r = 0; r < domain.regions.size(); ++r) {
+    for (std::size_t k = 0; k < domain.space.size(); ++k) {
+      const Axis& own = domain.regions[r].bounds()[k];
+      const Axis& whole = domain.coordinates[domain.space[k]];
+      if (own.max - own.min > 2 * side_step * (whole.max - whole.min)) continue;
+      list.items()[r].fail("a region must span more than {:g} of the range of {}.", 2 * side_step,
+                           own.name);
+    }
+  }
+}
+
 }  // namespace
 
 Domain read_domain(const Entry& manifest) {
@@ -95,7 +108,9 @@ Domain read_domain(const Entry& manifest) {
         [&] { return Domain(axes, time, axes.size() - physical, shapes, with_regions); });
   };
   Domain domain = build(manifest[shapes.empty() ? "domain" : "geometry"], {});
-  return regions.empty() ? domain : build(manifest["regions"], regions);
+  if (!regions.empty()) domain = build(manifest["regions"], regions);
+  refuse_thin_regions(manifest["regions"], domain);
+  return domain;
 }
 
 }  // namespace scvhost

@@ -6,7 +6,8 @@ namespace scvhost {
 namespace {
 
 std::shared_ptr<const Callable> read_one(const std::string& name, const Entry& block) {
-  block.allow({"file", "columns", "rows", "missing", "axes", "of", "interpolation"});
+  block.allow(
+      {"file", "columns", "rows", "missing", "axes", "sheet", "decimal", "of", "interpolation"});
   const Names axes = block["of"].texts();
   if (axes.empty() || axes.size() > max_grid_axes)
     block["of"].fail("name the 1 to {} columns that are the table's arguments.", max_grid_axes);

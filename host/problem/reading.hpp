@@ -48,7 +48,8 @@ Locus read_locus(const Entry& block, Habitat habitat, bool needs_normals, std::s
 Locus interface_between(const Domain& domain, std::size_t region, std::size_t beyond);
 
 /// The keys that any block with a `file` takes.
-inline const Names file_keys = {"file", "columns", "rows", "missing", "axes", "outside", "at"};
+inline const Names file_keys = {"file",  "columns", "rows",    "missing", "axes",
+                                "sheet", "decimal", "outside", "at"};
 
 TableSource read_source(const Entry& block);
 
@@ -61,6 +62,7 @@ struct Observation {
 struct Observations {
   Columns points;
   std::vector<Observation> quantities;
+  Names units;  ///< The file's name and its units; empty if it gives none
 };
 
 /// The coordinates of a block's file, and each of its columns that names something in `scope`.
@@ -70,6 +72,10 @@ Observations read_observations(const Entry& block, const Domain& domain, Scope& 
 std::vector<std::size_t> rows_inside(const Entry& block, const Domain& domain,
                                      const Columns& points);
 
+void refuse_too_few_equations(const Entry& equation, const Problem& problem);
+void refuse_too_few_conditions(const Entry& conditions, const Problem& problem);
+
+/// These two, and every other fault that would train to a small loss and a wrong answer.
 void refuse_ill_posed(const Entry& manifest, const Problem& problem);
 
 }  // namespace scvhost

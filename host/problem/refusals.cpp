@@ -5,6 +5,7 @@
 #include "host/expr/print.hpp"
 #include "host/expr/tape.hpp"
 #include "host/problem/diagnosis.hpp"
+#include "host/problem/identifiability.hpp"
 #include "host/problem/reading.hpp"
 
 namespace scvhost {
@@ -197,6 +198,17 @@ void refuse_jumps(const Problem& problem, const Term& equation) {
   }
 }
 
+void refuse_zero_solution(const Entry& unknowns, const Problem& problem) {
+  if (problem.constants.empty()) return;
+  const auto [fields, constants] = zero_solution(problem);
+  if (constants.empty() || fields.empty()) return;
+  unknowns.fail(
+      R"(zero for {0} meets every term, whatever the value of {1}. Rule it out with one more )"
+      R"(condition, such as a slope on a face or a value inside: {{"type": "dirichlet", "at": )"
+      R"({{...}}, "values": {{"{2}": 1}}}}.)",
+      listed(fields), listed(constants), fields[0]);
+}
+
 }  // namespace
 
 void refuse_ill_posed(const Entry& manifest, const Problem& problem) {
@@ -211,9 +223,12 @@ void refuse_ill_posed(const Entry& manifest, const Problem& problem) {
   }
   refuse_idle_fields(manifest["equation"], problem);
   refuse_loose_regions(conditions, problem);
+  refuse_zero_solution(manifest["unknowns"], problem);
   if (problem.has_data()) return;
+  refuse_too_few_equations(manifest["equation"], problem);
   refuse_missing_initial(conditions, problem);
   refuse_open_faces(conditions, problem);
+  refuse_too_few_conditions(conditions, problem);
 }
 
 }  // namespace scvhost

@@ -37,14 +37,15 @@ Columns scaling_points(const Problem& problem, const Term& term) {
 }
 
 Trial made_up_solution(const Problem& problem, const Scales& scales) {
-  Graph& graph = *problem.graph;
+  const std::shared_ptr<Graph> graph = empty_like(*problem.graph);
+  const Exprs coordinates = copy_into(*graph, problem.coordinates());
   Exprs values(problem.components);
   for (const Field& field : problem.fields) {
     for (const Expr part : field.parts()) {
-      Expr phase = graph.constant(0.7 + 1.9 * static_cast<double>(part->symbol.index));
+      Expr phase = graph->constant(0.7 + 1.9 * static_cast<double>(part->symbol.index));
       for (const std::size_t k : field.arguments) {
-        phase = phase + scales.wavenumbers[k] *
-                            (problem.coordinates()[k] - problem.domain.coordinates[k].min);
+        phase =
+            phase + scales.wavenumbers[k] * (coordinates[k] - problem.domain.coordinates[k].min);
       }
       const auto [offset, size] = scales.components[part->symbol.index];
       values[part->symbol.index] = offset + size * apply(Op::sin, {phase});
@@ -52,24 +53,14 @@ Trial made_up_solution(const Problem& problem, const Scales& scales) {
   }
   Exprs guesses;
   for (const UnknownConstant& constant : problem.constants)
-    guesses.push_back(graph.constant(constant.guess));
-  return [&problem, scales, values, guesses](const Term& term, const Exprs& exprs,
-                                             const Columns& points) {
-    Exprs known;
-    for (const Expr expr : exprs) {
-      known.push_back(
-          substitute(substitute_fields(problem.through_ansatz(expr), problem.coordinates(), values),
-                     SymbolKind::unknown, guesses));
+    guesses.push_back(graph->constant(constant.guess));
+  return [=, &problem](const Term& term, Exprs exprs, const Columns& points) {
+    for (Expr& expr : exprs) {
+      expr =
+          substitute_fields(copy_into(*graph, problem.through_ansatz(expr)), coordinates, values);
+      expr = substitute(expr, SymbolKind::unknown, guesses);
     }
-    try {
-      return evaluate(problem.symbols_of(term), known, points);
-    } catch (const OutOfRange&) {
-      // It has left a table that the true solution may stay inside, so it is made up flat instead.
-      Scales flat = scales;
-      for (FieldScale& component : flat.components) component.size = 0;
-      if (flat.components == scales.components) throw;
-      return made_up_solution(problem, flat)(term, exprs, points);
-    }
+    return evaluate(copy_into(*graph, problem.symbols_of(term)), exprs, points);
   };
 }
 
