@@ -35,7 +35,9 @@ add_subdirectory(sdk)
 add_subdirectory(plugins)
 add_subdirectory(host)
 
-set_target_properties(scvhost PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/scvhost/runtime")
+# CMake would otherwise pad the path with empty entries, each of which means the current folder.
+set_target_properties(scvhost PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/scvhost/runtime"
+                      INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS scvhost)
 install(DIRECTORY manifests DESTINATION share/scvhost PATTERN runs EXCLUDE)
 install(DIRECTORY docs/ DESTINATION share/doc/scvhost)

@@ -8,6 +8,7 @@ dependencies:
   - gxx >=16,<17
   - cmake >=4.4,<5
   - ninja >=1.13,<2
+  # LibTorch 2.14 is built with MKL only, on which `lm` takes 5 to 15% longer on AMD's Zen 3.
   - libtorch >=2.13,<3 cpu_generic*
   # cuda: - libtorch >=2.10,<3 cuda*_generic*
   # cuda: - cuda-libraries-dev >=12.9,<14
@@ -25,6 +26,7 @@ dependencies:
   - libnetcdf >=4.10.1,<5 nompi*
   - liblzf >=3.6,<4
   - libzip >=1.12,<2
+  - pugixml >=1.15,<2
   - eigen >=5,<6
   - plotly >=7.1,<8  # only for plotly.min.js, which goes into each report
   - openmpi >=5,<6

@@ -3,8 +3,13 @@
 #include <ATen/Parallel.h>
 #include <spdlog/spdlog.h>
 
+#include <cstdlib>
+
 #include "host/engine/device.hpp"
 #include "host/ranks/ranks.hpp"
+
+/// Of LLVM's OpenMP runtime, which conda-forge's libraries use. Null under GCC's.
+extern "C" [[gnu::weak]] void kmp_set_defaults(const char* settings);
 
 namespace scvhost {
 
@@ -37,6 +42,10 @@ EngineOptions read_engine(const Entry& manifest, Precision usual,
 void use_threads(const Entry& manifest) {
   constexpr std::size_t most_threads = 1024;
   static const int machine = at::get_num_threads();  // Before any run of a sweep has changed it
+  // An idle thread spins for 200 ms by default. If it sleeps instead, a thread that another process
+  // has pushed off its core can take this one.
+  if (kmp_set_defaults != nullptr && std::getenv("KMP_BLOCKTIME") == nullptr)
+    kmp_set_defaults("KMP_BLOCKTIME=200us");
   const int cores = std::min(machine, team().cores);
   at::set_num_threads(
       static_cast<int>(manifest["threads"].or_number(cores).count(1, most_threads)));

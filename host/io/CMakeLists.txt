@@ -1,4 +1,5 @@
 find_package(HighFive 3 REQUIRED)
+find_package(pugixml 1.15 REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
 find_library(NETCDF_LIBRARY netcdf REQUIRED)
 find_library(LZF_LIBRARY lzf REQUIRED)
@@ -11,5 +12,5 @@ host_library(io
           slab.cpp table.cpp unfolding.cpp xlsx.cpp zip.cpp
   USES scvhost_base
   PRIVATE HighFive::HighFive ${LZF_LIBRARY} ${MATIO_LIBRARY} ${NETCDF_LIBRARY} ${ZIP_LIBRARY}
-          spdlog::spdlog)
+          pugixml::pugixml spdlog::spdlog)
 target_include_directories(scvhost_io SYSTEM PRIVATE ${BOOST_HEADERS})

@@ -1,10 +1,10 @@
 #include "host/io/xlsx.hpp"
 
 #include <algorithm>
-#include <boost/property_tree/detail/rapidxml.hpp>
 #include <generator>
 #include <map>
 #include <memory>
+#include <pugixml.hpp>
 #include <ranges>
 #include <utility>
 
@@ -17,9 +17,7 @@
 namespace scvhost {
 namespace {
 
-// The parser under Boost.PropertyTree, without the copy into a tree of strings.
-namespace xml = boost::property_tree::detail::rapidxml;
-using Node = xml::xml_node<char>;
+using Node = pugi::xml_node;
 
 constexpr std::size_t most_part_bytes = 200'000'000;
 constexpr double memory_per_byte = 14;  // Two nodes and three attributes for a cell of 30 bytes
@@ -27,36 +25,24 @@ constexpr std::size_t most_rows = 1'048'576;
 constexpr std::size_t most_columns = 16'384;
 constexpr std::size_t padded_rows = 1000;
 
-/// Without the prefix of its namespace.
-std::string_view name_of(const xml::xml_base<char>& item) {
-  const std::string_view name(item.name(), item.name_size());
-  return name.substr(name.find(':') + 1);
+/// Programs differ in the prefixes that they give to namespaces, so those are passed over.
+bool is_named(std::string_view whole, std::string_view name) {
+  return whole.substr(whole.find(':') + 1) == name;
 }
 
-/// The first with that name, from `node` on.
-const Node* from(const Node* node, std::string_view name) {
-  while (node != nullptr && name_of(*node) != name) node = node->next_sibling();
-  return node;
+Node child(Node node, std::string_view name) {
+  return node.find_child([&](Node each) { return is_named(each.name(), name); });
 }
 
-const Node* child(const Node* node, std::string_view name) {
-  return node == nullptr ? nullptr : from(node->first_node(), name);
-}
-
-std::generator<const Node*> children(const Node* node, std::string_view name) {
-  for (node = child(node, name); node != nullptr; node = from(node->next_sibling(), name)) {
-    co_yield node;
+std::generator<Node> children(Node node, std::string_view name) {
+  for (const Node each : node.children()) {
+    if (is_named(each.name(), name)) co_yield each;
   }
 }
 
-std::string_view text_of(const xml::xml_base<char>* item) {
-  return item == nullptr ? "" : std::string_view(item->value(), item->value_size());
-}
-
-std::string_view attribute(const Node* node, std::string_view name) {
-  const auto* found = node == nullptr ? nullptr : node->first_attribute();
-  while (found != nullptr && name_of(*found) != name) found = found->next_attribute();
-  return text_of(found);
+std::string_view attribute(Node node, std::string_view name) {
+  return node.find_attribute([&](pugi::xml_attribute each) { return is_named(each.name(), name); })
+      .value();
 }
 
 /// One XML file of the archive.
@@ -73,24 +59,24 @@ class Part {
     const Bytes bytes = entry->open();
     text_ = bytes(0, entry->size);
     bytes(0, 1);  // For the checksum.
-    try {
-      document_->parse<xml::parse_no_data_nodes | xml::parse_validate_closing_tags>(text_.data());
-    } catch (const xml::parse_error& error) {
-      throw InputError("the file is damaged: {}: {}.", name, error.what());
+    constexpr unsigned options = pugi::parse_default | pugi::parse_ws_pcdata_single;
+    if (const auto parsed = document_.load_buffer_inplace(text_.data(), text_.size(), options);
+        !parsed) {
+      throw InputError("the file is damaged: {}: {}.", name, parsed.description());
     }
   }
 
-  const Node* root() const { return document_->first_node(); }
+  Node root() const { return document_.document_element(); }
 
  private:
   std::string text_;
-  std::unique_ptr<xml::xml_document<char>> document_ = std::make_unique<xml::xml_document<char>>();
+  pugi::xml_document document_;
 };
 
 /// A string is plain, or in runs with a font each.
-std::string string_of(const Node* item) {
-  std::string text(text_of(child(item, "t")));
-  for (const Node* run : children(item, "r")) text += text_of(child(run, "t"));
+std::string string_of(Node item) {
+  std::string text(child(item, "t").child_value());
+  for (const Node run : children(item, "r")) text += child(run, "t").child_value();
   return text;
 }
 
@@ -113,13 +99,13 @@ bool shows_date(std::string_view code) {
 }
 
 /// For each style. The formats that are built in are in section 18.8.30.
-std::vector<bool> date_styles(const Node* styles) {
+std::vector<bool> date_styles(Node styles) {
   std::map<std::string_view, std::string_view> codes;
-  for (const Node* format : children(child(styles, "numFmts"), "numFmt")) {
+  for (const Node format : children(child(styles, "numFmts"), "numFmt")) {
     codes[attribute(format, "numFmtId")] = attribute(format, "formatCode");
   }
   std::vector<bool> dates;
-  for (const Node* style : children(child(styles, "cellXfs"), "xf")) {
+  for (const Node style : children(child(styles, "cellXfs"), "xf")) {
     const std::string_view id = attribute(style, "numFmtId");
     const int n = parse_plain<int>(id).value_or(0);
     dates.push_back(codes.contains(id) ? shows_date(codes[id])
@@ -136,12 +122,11 @@ struct Workbook {
   /// A program that cannot calculate saves 0 for each formula, and asks Excel to do it on loading.
   bool is_uncalculated = false;
 
-  std::string text_in(const Node* cell) const {
+  std::string text_in(Node cell) const {
     const std::string_view type = attribute(cell, "t");
-    const std::string_view value = trimmed(text_of(child(cell, "v")));
+    const std::string_view value = trimmed(child(cell, "v").child_value());
     if (type == "inlineStr") return string_of(child(cell, "is"));
-    if (child(cell, "f") != nullptr &&
-        (value.empty() ? type != "str" : is_uncalculated && value == "0")) {
+    if (child(cell, "f") && (value.empty() ? type != "str" : is_uncalculated && value == "0")) {
       return std::string(unsaved_formula_cell);
     }
     if (value.empty() || type == "str" || type == "e") return std::string(value);
@@ -160,10 +145,10 @@ struct Workbook {
   }
 
   /// The cells up to the last that holds something.
-  Names cells_in(const Node* row) const {
+  Names cells_in(Node row) const {
     Names cells;
     std::size_t column = 0;  // From 1, as A is. A cell without a reference follows the last.
-    for (const Node* cell : children(row, "c")) {
+    for (const Node cell : children(row, "c")) {
       const std::string_view reference = attribute(cell, "r");
       std::size_t given = 0;
       for (const char c : reference.substr(0, 4)) {
@@ -197,13 +182,13 @@ void append_line(std::string& text, const Names& cells, std::size_t width) {
 
 std::string text_of_sheet(const Workbook& book, const std::string& path) {
   const Part part(book.entries, path);
-  const Node* const data = child(part.root(), "sheetData");
+  const Node data = child(part.root(), "sheetData");
   std::size_t width = 0;
-  for (const Node* row : children(data, "row") | std::views::take(padded_rows)) {
+  for (const Node row : children(data, "row") | std::views::take(padded_rows)) {
     width = std::max(width, book.cells_in(row).size());
   }
   std::string text;
-  for (std::size_t lines = 0; const Node* row : children(data, "row")) {
+  for (std::size_t lines = 0; const Node row : children(data, "row")) {
     const std::size_t number = parse_plain<std::size_t>(attribute(row, "r")).value_or(lines + 1);
     if (number <= lines || number > most_rows) {
       throw InputError("the file is damaged: row {} follows row {}.", number, lines);
@@ -225,7 +210,7 @@ std::vector<Sheet> sheets_in(const std::filesystem::path& file) {
   book->is_uncalculated = recalculate == "1" || recalculate == "true";
 
   std::map<std::string_view, std::string> paths;
-  for (const Node* relation : children(relations.root(), "Relationship")) {
+  for (const Node relation : children(relations.root(), "Relationship")) {
     const std::string_view type = attribute(relation, "Type");
     const std::string path = (std::filesystem::path("/xl") / attribute(relation, "Target"))
                                  .lexically_normal()
@@ -237,13 +222,13 @@ std::vector<Sheet> sheets_in(const std::filesystem::path& file) {
     } else if (type.ends_with("/sharedStrings") &&
                std::ranges::contains(book->entries, path, &ZipEntry::name)) {
       const Part strings(book->entries, path);
-      for (const Node* item : children(strings.root(), "si")) {
+      for (const Node item : children(strings.root(), "si")) {
         book->strings.push_back(string_of(item));
       }
     }
   }
   std::vector<Sheet> sheets;
-  for (const Node* sheet : children(child(workbook.root(), "sheets"), "sheet")) {
+  for (const Node sheet : children(child(workbook.root(), "sheets"), "sheet")) {
     const auto found = paths.find(attribute(sheet, "id"));
     if (found == paths.end()) continue;  // A chart
     const std::string_view state = attribute(sheet, "state");

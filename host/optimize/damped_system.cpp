@@ -2,7 +2,6 @@
 
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/ops/empty.h>
-#include <ATen/ops/linalg_cholesky_ex.h>
 #include <ATen/ops/linalg_solve_triangular.h>
 #include <ATen/ops/scalar_tensor.h>
 #include <ATen/ops/zeros.h>
@@ -12,7 +11,7 @@
 #include <limits>
 
 #include "host/base/memory.hpp"
-#include "host/optimize/gram.hpp"
+#include "host/optimize/dense.hpp"
 
 namespace scvhost {
 namespace {
@@ -90,7 +89,12 @@ bool DampedSystem::rotate() {
   const std::int64_t columns = std::min(size, std::max(fewest_sketched, size / 12));
   const Tensor sketch =
       at::empty({rows, columns}, at::kDouble).uniform_(-1, 1, at::detail::createCPUGenerator());
-  rotation_.emplace(objective_->summed(jacobian_.mm(sketch.to(x_.device()))));
+  const Tensor sketched = at::zeros({size, columns}, x_.options());
+  in_blocks(x_.device(), size, [&](std::int64_t first, std::int64_t count) {
+    sketched.narrow(0, first, count)
+        .addmm_(jacobian_.narrow(0, first, count), sketch.to(x_.device()));
+  });
+  rotation_.emplace(objective_->summed(sketched));
   hold(objective_->summed(gram_of(rotation_->turn(jacobian_))));
   return true;
 }
@@ -98,10 +102,8 @@ bool DampedSystem::rotate() {
 bool DampedSystem::factorise(double damping) {
   damping_ = damping;
   upper_.diagonal().copy_(diagonal_.add(damping));
-  Tensor fault = at::empty({}, upper_.options().dtype(at::kInt));
   // The upper triangle by rows is the lower one by columns, which LAPACK takes as it lies.
-  at::linalg_cholesky_ex_out(factor_, fault, upper_.t());
-  if (fault.item<int>() == 0) return true;
+  if (factorise_in_place(factor_.copy_(upper_.t()))) return true;
   const bool is_rounding = damping < rounding * diagonal_.sum().item<double>();
   if (!is_rounding || jacobian_.defined() || !rotate()) return false;
   rotated_below = 2 * damping;

@@ -32,6 +32,16 @@ constexpr double lost_residual = 1e-2;
 /// The reviews that a window may take. One that needs under a third of them was too short.
 constexpr std::size_t window_reviews = 24;
 
+/// A field may be at rest until a pulse comes. The far tail of the pulse is then all that moves it,
+/// and is not worth resolving.
+void allow_for_pulse(Range times, Problem& problem) {
+  constexpr double negligible = 1e-2;
+  const Problem pulse = within(problem, times, nullptr);
+  const Scales scales = infer_scales(pulse);
+  for (Field& field : problem.fields)
+    field.least_size = negligible * scales.components[field.value.re->symbol.index].size;
+}
+
 }  // namespace
 
 Marching::Marching(const Problem& problem, const Settings& settings,
@@ -46,6 +56,7 @@ Marching::Marching(const Problem& problem, const Settings& settings,
   chooses_windows_ =
       !settings.windows && settings.automatic && settings.open_ended && can_march(problem);
   if (chooses_windows_) pulse_edges_ = pulse_edges(problem);
+  if (!pulse_edges_.empty()) allow_for_pulse({pulse_edges_[0], pulse_edges_[1]}, whole_);
   if (settings.windows > 1U || chooses_windows_) {
     const auto [start, end] = open_times();
     const double length = first_length();

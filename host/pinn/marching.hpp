@@ -15,7 +15,7 @@ struct Solved {
 /// The task of solving a problem: one Fit, or one for each window of time in turn.
 class Marching final : public Task {
  public:
-  /// The first two must outlive this. With `from`, all of time is one window.
+  /// The settings must outlive this. With `from`, all of time is one window.
   Marching(const Problem& problem, const Settings& settings, const std::optional<Snapshot>& from);
 
   Objective& objective() override { return fit_->objective(); }
@@ -48,7 +48,7 @@ class Marching final : public Task {
   Solved closed(const Snapshot& snapshot) const;
   bool advance(const Review& found);
 
-  const Problem& whole_;
+  Problem whole_;
   const Settings& settings_;
   bool chooses_windows_ = false;  ///< Never in a run that starts from another
   bool marches_ = false;

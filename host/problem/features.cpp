@@ -59,6 +59,17 @@ std::set<Expr> known_functions(const Problem& problem, const Term& term) {
   return known;
 }
 
+/// Across a curved face, the box of a feature is only as thick as the face bulges. Its effect
+/// reaches as far into the domain as it is wide.
+void deepen(const Domain& domain, Intervals& box) {
+  std::vector<std::size_t> axes = domain.space;
+  std::ranges::sort(axes, {}, [&](std::size_t k) { return box[k].width(); });
+  if (axes.size() < 2 || box[axes[0]].width() == 0) return;
+  const double middle = box[axes[0]].middle();
+  const double half = box[axes[1]].width() / 2;
+  box[axes[0]] = {middle - half, middle + half};
+}
+
 void add_from_formulas(const Problem& problem, const Term& term, std::vector<Feature>& features) {
   const Domain& domain = problem.domain;
   for (const Expr known : known_functions(problem, term)) {
@@ -75,6 +86,7 @@ void add_from_formulas(const Problem& problem, const Term& term, std::vector<Fea
            spread_evenly(boxes.size(), has_more ? representatives : boxes.size())) {
         Intervals box = image(boxes[k]);
         box.resize(domain.coordinates.size());
+        if (patch.face) deepen(domain, box);
         const bool is_known = std::ranges::any_of(features, [&](const Feature& feature) {
           return std::ranges::equal(feature.box, box, [](Interval a, Interval b) {
             return hull(a, b).width() <= 1.01 * std::min(a.width(), b.width());

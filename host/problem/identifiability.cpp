@@ -6,6 +6,7 @@
 #include <scv/random.hpp>
 
 #include "host/expr/calculus.hpp"
+#include "host/expr/print.hpp"
 #include "host/expr/tape.hpp"
 #include "host/problem/scales.hpp"
 
@@ -98,41 +99,61 @@ Names interchangeable_constants(const Problem& problem) {
   return found;
 }
 
-}  // namespace
-
-ZeroSolution zero_solution(const Problem& problem) {
+/// `values` has one for each component. Fields that they do not suit are left as they are.
+std::optional<TrivialSolution> try_solution(const Problem& problem, Exprs values) {
   Exprs rows;
   for (const Term& term : problem.terms) {
     for (const Expr part : real_parts(term)) rows.push_back(problem.through_ansatz(part));
   }
-  std::vector<bool> is_zero;
-  for (const Field& field : problem.fields) is_zero.push_back(field.region.has_value());
-  const auto vanishes = [&](Expr row) {
-    return substitute(row,
-                      [&](Expr leaf) {
-                        const bool is_gone =
-                            leaf->is(SymbolKind::field) && is_zero[problem.field_of(leaf)];
-                        return is_gone ? leaf.graph->constant(0) : leaf;
-                      })
-        .is(0);
+  const auto leave = [&](const Field& field) {
+    for (const Expr part : field.parts()) values[part->symbol.index] = part;
   };
-  Exprs left;  // The rows that zero does not meet. No field in them is taken to be zero.
-  for (std::size_t before = rows.size() + 1; std::exchange(before, left.size()) != left.size();) {
-    left = rows;
-    std::erase_if(left, vanishes);
-    for (const Expr leaf : symbols_in(left, SymbolKind::field))
-      is_zero[problem.field_of(leaf)] = false;
+  for (const Field& field : problem.fields) {
+    if (!field.region) leave(field);
   }
-  ZeroSolution found;
-  for (std::size_t f = 0; f < is_zero.size(); ++f) {
-    const std::string& name = problem.fields[f].name;
-    if (is_zero[f] && !position_of(name, found.fields)) found.fields.push_back(name);
+  Exprs unmet;
+  for (std::size_t before = rows.size() + 1; std::exchange(before, unmet.size()) != unmet.size();) {
+    unmet = rows;
+    std::erase_if(unmet, [&](Expr row) {
+      return substitute_fields(row, problem.coordinates(), values).is(0);
+    });
+    for (const Expr leaf : symbols_in(unmet, SymbolKind::field))
+      leave(problem.fields[problem.field_of(leaf)]);
   }
-  const Exprs held = symbols_in(left, SymbolKind::unknown);
+  TrivialSolution found;
+  for (const Field& field : problem.fields) {
+    const Expr value = values[field.value.re->symbol.index];
+    if (value == field.value.re || position_of(field.name, found.fields)) continue;
+    found.fields.push_back(field.name);
+    found.formulas.push_back(to_formula(value, names_of(problem.domain.coordinates)));
+  }
+  const Exprs held = symbols_in(unmet, SymbolKind::unknown);
   for (const Expr constant : symbols_in(rows, SymbolKind::unknown)) {
     if (!std::ranges::contains(held, constant)) found.constants.push_back(constant->symbol.name);
   }
+  if (found.fields.empty() || found.constants.empty()) return std::nullopt;
   return found;
+}
+
+}  // namespace
+
+std::optional<TrivialSolution> trivial_solution(const Problem& problem) {
+  if (problem.constants.empty()) return std::nullopt;
+  const Exprs zeros(problem.components, problem.graph->constant(0));
+  Exprs pinned = zeros;
+  for (const Term& term : problem.terms) {
+    for (const Expr part : term.role == Role::condition ? real_parts(term) : Exprs()) {
+      const auto pin = as_pin(part, problem.coordinates());
+      if (!pin || mentions(pin->target, {SymbolKind::normal})) continue;
+      for (const Field& field : problem.fields) {
+        for (const Expr twin : field.parts()) {  // In each region
+          if (twin->symbol.name == pin->component->symbol.name && !field.ansatz)
+            pinned[twin->symbol.index] = pin->target;
+        }
+      }
+    }
+  }
+  return try_solution(problem, zeros).or_else([&] { return try_solution(problem, pinned); });
 }
 
 Names doubts_of_identifiability(const Problem& problem) {

@@ -5,12 +5,12 @@
 
 namespace scvhost {
 
-/// Those that drop out of every term when some fields are zero, where zero meets all the terms of
-/// those fields. That is an eigenproblem with no norm.
-struct ZeroSolution {
-  Names fields, constants;
+/// A solution that is known at sight, and in which some constants play no part. So it is in an
+/// eigenproblem with no norm, where the fields are zero or just their values on the boundary.
+struct TrivialSolution {
+  Names fields, formulas, constants;
 };
-ZeroSolution zero_solution(const Problem& problem);
+std::optional<TrivialSolution> trivial_solution(const Problem& problem);
 
 /// A sentence for each of those that can change so that every residual stays, or is only multiplied
 /// by a number: the factors of a product, or m, c and k in m u'' + c u' + k u = 0.

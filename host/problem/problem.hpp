@@ -17,6 +17,8 @@ struct Field {
   std::optional<Value> ansatz;
   std::optional<double> guess;
   double gain = 1;  ///< The mean factor by which the ansatz passes the network's output on
+  /// For a window of time: under this size the field is as good as zero, beside what is to come.
+  double least_size = 0;
 
   Exprs parts() const { return value.is_real() ? Exprs{value.re} : Exprs{value.re, value.im}; }
 };

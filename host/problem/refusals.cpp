@@ -198,15 +198,15 @@ void refuse_jumps(const Problem& problem, const Term& equation) {
   }
 }
 
-void refuse_zero_solution(const Entry& unknowns, const Problem& problem) {
-  if (problem.constants.empty()) return;
-  const auto [fields, constants] = zero_solution(problem);
-  if (constants.empty() || fields.empty()) return;
-  unknowns.fail(
-      R"(zero for {0} meets every term, whatever the value of {1}. Rule it out with one more )"
-      R"(condition, such as a slope on a face or a value inside: {{"type": "dirichlet", "at": )"
-      R"({{...}}, "values": {{"{2}": 1}}}}.)",
-      listed(fields), listed(constants), fields[0]);
+void refuse_trivial_solution(const Entry& unknowns, const Problem& problem) {
+  const auto found = trivial_solution(problem);
+  if (!found) return;
+  Names values;
+  for (std::size_t f = 0; f < found->fields.size(); ++f)
+    values.push_back(fmt::format("{} = {}", found->fields[f], found->formulas[f]));
+  unknowns.fail(R"(every term is met by {}, whatever the value of {}. Rule that out with one more )"
+                R"(condition, such as a slope on a face, or a value inside with "at".)",
+                listed(values), listed(found->constants));
 }
 
 }  // namespace
@@ -223,7 +223,7 @@ void refuse_ill_posed(const Entry& manifest, const Problem& problem) {
   }
   refuse_idle_fields(manifest["equation"], problem);
   refuse_loose_regions(conditions, problem);
-  refuse_zero_solution(manifest["unknowns"], problem);
+  refuse_trivial_solution(manifest["unknowns"], problem);
   if (problem.has_data()) return;
   refuse_too_few_equations(manifest["equation"], problem);
   refuse_missing_initial(conditions, problem);

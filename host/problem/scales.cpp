@@ -185,6 +185,8 @@ Scales infer_scales(const Problem& problem) {
     scales.wavenumbers[*time] *= faster;
     if (faster > 2) infer_sizes(problem, pinned, scales);
   }
+  for (const Field& field : problem.fields)
+    set_size(scales, field, std::max(size_of(scales, field), field.least_size));
   return scales;
 }
 
@@ -199,6 +201,7 @@ Scales revised_scales(const Problem& problem, const Scales& scales, const Trial&
     if (field.ansatz) continue;
     const Columns values = sensitivity.inside(field, field.parts());
     double size = std::isfinite(wanted[f].balanced) ? negligible * wanted[f].balanced : 0;
+    size = std::max(size, field.least_size);
     for (const Column& part : values)
       size = std::max(size, 1.5 * mean_distance(part, mean_of(part)));
     const double present = size_of(scales, field);

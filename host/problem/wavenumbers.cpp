@@ -6,6 +6,7 @@
 
 #include "host/expr/calculus.hpp"
 #include "host/expr/tape.hpp"
+#include "host/problem/narrow_search.hpp"
 #include "host/problem/sensitivity.hpp"
 
 namespace scvhost {
@@ -33,6 +34,11 @@ void raise_wavenumbers(const Problem& problem, const Term& term, std::vector<dou
                      Exprs{part, differentiate(part, problem.coordinates()[k])}, points);
         const double variation = mean_distance(values[0], mean_of(values[0]));
         if (variation <= 1e-6 * mean_distance(values[0])) continue;
+        // The tail of a narrow feature is steep, and says nothing of the rest of the solution.
+        const auto varied = std::ranges::count_if(
+            values[0],
+            [&, mean = mean_of(values[0])](double v) { return std::abs(v - mean) > variation; });
+        if (!problem.features.empty() && varied < narrow_share * std::ssize(values[0])) continue;
         wavenumbers[k] = std::max(wavenumbers[k], mean_distance(values[1]) / variation);
       }
     }

@@ -44,6 +44,7 @@ requirements:
     - liblzf >=3.6,<4
     - eigen >=5,<6
     - libzip >=1.12,<2
+    - pugixml >=1.15,<2
     - plotly >=7.1,<8
   run:
     - libtorch * cpu_generic*

@@ -9,7 +9,7 @@
 #include <algorithm>
 
 #include "host/engine/torch/sweep.hpp"
-#include "host/optimize/gram.hpp"
+#include "host/optimize/dense.hpp"
 
 namespace scvhost::tensors {
 namespace {
