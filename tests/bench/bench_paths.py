@@ -20,6 +20,7 @@ from processes import (
     Failure,
     Finished,
     peer,
+    predict,
     probe,
     result_of,
     run,
@@ -117,7 +118,7 @@ class Workshop:
 
     def predict(self, rows: int) -> Cost:
         points = self.table(rows, ".csv")
-        return whole(run(SCVHOST, "predict", self.model, points, "--out", self.fresh("u.csv")))
+        return whole(predict(self.model, points, self.fresh("u.csv")))
 
     def report(self, rows: int) -> Cost:
         """A finished run that lacks its report writes that again, and the VTK file."""
@@ -156,7 +157,7 @@ class Workshop:
         if not (model := self.folder / f"cono-{SAMPLES[0]}").exists():
             self.epoch(SAMPLES[0])
         inputs = self.fields(samples)
-        return whole(run(SCVHOST, "predict", model, inputs, "--out", self.fresh("out.h5")))
+        return whole(predict(model, inputs, self.fresh("out.h5")))
 
     def fno(self, samples: int, *options: object) -> Cost:
         return inside(peer("peers/fno.py", json.dumps(self.dataset(samples)), *FNO_SIZE, *options))

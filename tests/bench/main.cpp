@@ -9,7 +9,8 @@ int main(int argc, char** argv) try {
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
   CLI::App app(
-      "The benchmarks that need no peer. ./scv bench also has kernel, race, operator and paths.");
+      "The benchmarks that need no peer. ./scv bench also has kernel, race, operator, paths, "
+      "busy.");
   app.require_subcommand(1);
   scvhost::bench::add_engines(app);
   scvhost::bench::add_accuracy(app);

@@ -67,6 +67,11 @@ def train(manifest: Path, out: Path, *changes: str) -> Finished:
     return run(SCVHOST, "run", manifest, "--out", out, *options, good=(0, 1))
 
 
+def predict(model: Path, points: Path, out: Path) -> Finished:
+    """From a run that need not be trusted."""
+    return run(SCVHOST, "predict", model, points, "--out", out, good=(0, 1))
+
+
 def history_of(folder: Path, column: str, by: str = "seconds") -> list[tuple[float, float]]:
     """Seconds of training, or steps, each with the column's value."""
     with (folder / "history.csv").open() as file:

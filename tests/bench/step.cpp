@@ -1,13 +1,12 @@
 // The cost of a Levenberg-Marquardt step, over that of its rank-k update and factorisation alone.
 #include <ATen/ops/empty.h>
-#include <ATen/ops/linalg_cholesky_ex.h>
 #include <ATen/ops/zeros.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
-#include "host/optimize/gram.hpp"
+#include "host/optimize/dense.hpp"
 #include "host/optimize/optimizers.hpp"
 #include "tests/bench/benchmarks.hpp"
 #include "tests/bench/subject.hpp"
@@ -31,8 +30,7 @@ constexpr std::string_view row =
 double cholesky_seconds(at::Tensor gram) {
   gram.diagonal().add_(gram.diagonal().mean());
   at::Tensor factor = at::empty(gram.sizes(), at::kDouble).t();
-  at::Tensor fault = at::empty({}, at::kInt);
-  return median_seconds([&] { at::linalg_cholesky_ex_out(factor, fault, gram.t()); });
+  return median_seconds([&] { factorise_in_place(factor.copy_(gram.t())); });
 }
 
 void print_row(const Size& size, int steps, double rate) {

@@ -145,7 +145,7 @@ TEST_CASE_FIXTURE(Project, "constants of which the data fix only the product are
   CHECK(attempt(decay, "none", {"data=[]"}).out == Contains("the data do not determine k"));
 }
 
-TEST_CASE_FIXTURE(Project, "a trial step that leaves a table is rejected, and the run goes on") {
+TEST_CASE_FIXTURE(Project, "a run goes on after a trial step has left a table") {
   write("k.csv", "u,k\n-0.3,0.7\n0.5,1.5\n1.3,2.3\n");
   const Entry found = run(R"json({
     "domain": {"x": [0, 1]},

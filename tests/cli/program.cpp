@@ -145,8 +145,16 @@ Columns Project::predict(const std::string& out, const std::string& points, cons
   Names arguments{"predict", out, write("points.csv", points)};
   for (const std::string& formula : added) arguments.insert(arguments.end(), {"--add", formula});
   const Exit exit = scvhost(arguments);
-  REQUIRE_MESSAGE(exit.status == 0, exit.log);
-  return read_table({write("predicted.csv", exit.out.c_str())}, {columns}).columns;
+  REQUIRE_MESSAGE(exit.status == (result(out)["status"].text() == "ok" ? 0 : 1), exit.log);
+  // As optional columns, which may hold NaN, after the first one.
+  const std::string text = exit.out.c_str();
+  const std::filesystem::path file = write("predicted.csv", text);
+  const std::string first = text.substr(0, text.find(','));
+  Columns found;
+  for (const std::string& name : columns)
+    found.push_back(
+        read_table({file}, {{first}, name == first ? Names{} : Names{name}}).columns.back());
+  return found;
 }
 
 std::string rescue_folder(const Exit& exit) {

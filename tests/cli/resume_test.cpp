@@ -93,16 +93,41 @@ TEST_CASE_FIXTURE(Project, "--resume says which setting, data file or plugin has
   CHECK(refusal("stop.steps=5") == Contains("the file of data.file has changed"));
   write("u.csv", "x,u\n1,0.9\n");
 
-  // A copy of the installation, which is the same until one of its plugins is not.
+  // In a copy of the installation, the shipped plugins may be built again. No other plugin may.
+  const std::filesystem::path plugins = folder / "lib/scvhost/plugins";
   create_directories(folder / "bin");
-  create_directories(folder / "lib/scvhost");
+  create_directories(plugins);
   copy_file(scvhost_program, folder / "bin/scvhost");
-  copy(SCV_BUILD_DIR "/lib/scvhost/plugins", folder / "lib/scvhost/plugins");
-  const Names moved{folder / "bin/scvhost", "run", "out/manifest.json", "--out", "out", "--resume"};
-  CHECK(Process(folder, moved).wait().log == Contains("already finished"));
-  for (const auto& library : std::filesystem::directory_iterator(folder / "lib/scvhost/plugins"))
-    std::ofstream(library.path(), std::ios::app) << "rebuilt";
-  CHECK(Process(folder, moved).wait().log == Contains("the equation plugin poisson has changed"));
+  copy(SCV_BUILD_DIR "/lib/scvhost/plugins", plugins);
+  const auto rebuild_and_resume = [&](const std::string& out) {
+    for (const auto& library : std::filesystem::directory_iterator(plugins))
+      std::ofstream(library.path(), std::ios::app) << "rebuilt";
+    const Names moved{folder / "bin/scvhost", "run", "out/manifest.json", "--out", out, "--resume"};
+    return Process(folder, moved).wait().log;
+  };
+  CHECK(rebuild_and_resume("out") == Contains("already finished"));
+  rename(plugins / "equation_poisson.so", plugins / "mine.so");
+  CHECK(rebuild_and_resume("own") == Contains("training on"));
+  CHECK(rebuild_and_resume("own") == Contains("the equation plugin poisson has changed"));
+}
+
+TEST_CASE_FIXTURE(Project, "a run of the first release predicts the same, and resumes") {
+  copy(SCV_SOURCE_DIR "/tests/cli/version_1", folder, std::filesystem::copy_options::recursive);
+  for (const std::string name : {"layers", "windows"}) {
+    INFO(name);
+    const std::string points = bytes_of(folder / (name + ".csv"));
+    const Column before = read_table({folder / (name + ".csv")}, {{"u"}}).columns[0];
+    const Column now = predict(name, points, {"u"})[0];
+    for (std::size_t n = 0; n < before.size(); ++n)
+      CHECK(now.at(n) == doctest::Approx(before[n]).epsilon(1e-12));
+
+    const Entry cut = result(name);
+    const Exit exit = scvhost({"run", name + "/manifest.json", "--out", name, "--resume", "--set",
+                               R"(stop={"steps": 400})"});
+    REQUIRE_MESSAGE(exit.status == 0, exit.out, exit.log);
+    CHECK(exit.log == Contains(fmt::format("at step {}", steps_of(cut)).c_str()));
+    CHECK(error_of(result(name), "u") < 1e-3);
+  }
 }
 
 TEST_CASE_FIXTURE(Project, "a finished run is never overwritten") {

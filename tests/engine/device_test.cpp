@@ -10,7 +10,7 @@
 #include "host/base/error.hpp"
 #include "host/engine/torch/engine.hpp"
 #include "host/engine/torch/interpreter.hpp"
-#include "host/optimize/gram.hpp"
+#include "host/optimize/dense.hpp"
 #include "tests/engine/lowered.hpp"
 #include "tests/engine/variants.hpp"
 

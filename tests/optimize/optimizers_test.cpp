@@ -9,7 +9,7 @@
 #include <deque>
 #include <functional>
 
-#include "host/optimize/gram.hpp"
+#include "host/optimize/dense.hpp"
 #include "host/optimize/line_search.hpp"
 
 namespace scvhost {
@@ -303,6 +303,22 @@ TEST_CASE("the upper Gram matrix is that of the full product, over several panel
   at::Tensor gram = at::zeros({300, 300}, at::kDouble);
   add_upper_gram(gram, rows);
   CHECK(gram.triu().allclose(rows.mm(rows.t()).triu(), 1e-12, 1e-12));
+}
+
+TEST_CASE("the Cholesky factor in panels gives the matrix back, and fails in any panel") {
+  for (const std::int64_t size : {1, 64, 65, 300}) {
+    Vector values(size * size);
+    for (std::size_t k = 0; k < values.size(); ++k) values[k] = std::sin(k * k);
+    const at::Tensor rows = to_tensor(values).view({size, size});
+    const at::Tensor matrix = rows.mm(rows.t());
+    matrix.diagonal().add_(1);
+    const at::Tensor lower = matrix.triu().t();  // Only this triangle is given
+    REQUIRE(factorise_in_place(lower));
+    CHECK(lower.tril().mm(lower.tril().t()).allclose(matrix, 0, 1e-11));
+
+    matrix[size - 1][size - 1] = -1;
+    CHECK(!factorise_in_place(matrix.t()));
+  }
 }
 
 }  // namespace

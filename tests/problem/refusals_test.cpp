@@ -133,6 +133,67 @@ TEST_CASE("problems that would train to a wrong answer") {
   });
 }
 
+const std::string line = R"(domain={"x": [0, 1]})";
+const std::string formula = R"(equation={"type": "formula", "fields": ["u"], "residuals": [""]})";
+const std::string two_fields = R"(equation.fields=["u", "v"])";
+const std::string gap = R"(geometry={"op": "subtract", "type": "box", "min": 0.4, "max": 0.6})";
+
+TEST_CASE("too few equations or conditions are counted") {
+  const std::string plate = "equation.residuals=laplacian(laplacian(u)) = 1";
+  const std::string chain = R"j(equation.residuals=["laplacian(u) = 1", "laplacian(v) = u"])j";
+  const std::string both = R"(conditions.0.values={"u": 1, "v": 0})";
+  const std::string twice =
+      R"j(conditions={"type": "formula", "residuals": ["u = 0", "dn(u) = 0"]})j";
+  const std::string rim =
+      R"(geometry={"op": "intersect", "type": "ball", "name": "rim", "center": [0.5, 0.5], "radius": 0.5})";
+  expect({
+      {heat,
+       {R"(domain={"t": [0, 1]})", two_fields, "equation.residuals=u_t = v",
+        R"(conditions={"type": "initial", "values": {"u": 1, "v": 0}})"},
+       "equation: no equation is left for v"},
+      {square, {formula, two_fields, "equation.residuals=u_x + v_y = 0", both}, "is left for v"},
+      {square, {line, formula, plate}, "u needs 4 conditions for x from 0 to 1, and has 2"},
+      {square, {formula, plate}, "u needs 4 conditions on x_min and x_max, and has 2"},
+      {square, {formula, plate, rim}, "u needs 2 conditions on rim, and has 1"},
+      {square,
+       {line, formula, two_fields, chain},
+       "v needs 2 conditions for x from 0 to 1, and has 0"},
+      {square, {formula, two_fields, chain, twice}, "v needs 2 conditions on x_min and x_max"},
+      {square, {line, gap, "conditions.0.where=x < 0.9"}, "for x from 0.6 to 1, and has 1"},
+      {layers, {"conditions.1.continuous=u"}, "between top and rest, u needs 2 quantities"},
+  });
+  expect({
+      {square, {formula, plate, twice}},
+      // A plate as two equations, both of whose conditions are on one field.
+      {square,
+       {formula, two_fields, R"j(equation.residuals=["laplacian(u) = v", "laplacian(v) = 1"])j",
+        twice}},
+      // A pressure is free by a constant.
+      {square, {R"(equation={"type": "navier_stokes", "viscosity": 1})", both}},
+      {square, {line, formula, two_fields, R"(equation.residuals=["u_xx = 1", "v_x = u"])"}},
+      // What a flow carries needs no condition on a wall.
+      {heat,
+       {two_fields, R"(equation.residuals=["u_t = u_xx", "v_t + u*v_x = 0"])",
+        "conditions.0.values.v=x"}},
+  });
+}
+
+TEST_CASE("an eigenproblem needs a norm") {
+  const std::string modes = "equation.reaction=-E*u";
+  expect({
+      {square,
+       {line, "unknowns.E=1", modes},
+       "every term is met by u = 0, whatever the value of E"},
+      {square, {"unknowns.E=1", modes}, "unknowns: every term is met by u = 0"},
+      {square,
+       {"unknowns.E=1", "equation.reaction=-E*(u - 300)", "conditions.0.values.u=300"},
+       "every term is met by u = 300"},
+      {square,
+       {line, "unknowns.E=1", modes, R"(conditions=[{"type": "dirichlet", "values": {"u": 0}},
+          {"type": "dirichlet", "at": {"x": 0.5}, "values": {"u": 1}}])"}},
+  });
+}
+
 TEST_CASE("sound problems are not refused") {
   expect({
       // A lid and walls that disagree only in the corners; and one value written in two ways.

@@ -87,6 +87,17 @@ TEST_CASE_FIXTURE(Job, "a run on two ranks, resumed on three, matches a run on o
   CHECK(last_loss("many") / last_loss("one") == doctest::Approx(1).epsilon(1e-6));
 }
 
+TEST_CASE_FIXTURE(Job, "two ranks keep in step where only one of them leaves a table") {
+  // The grid gives each rank one half of the rod, and the solution ends at the table's upper end.
+  write("k.csv", "u,k\n-5,1\n1,1\n");
+  const Names settings{R"(tables.k={"file": "k.csv", "of": "u"})", "domain.x=[0, \"pi/4\"]",
+                       "equation.conductivity=k(u)", "sampling.sampler=grid",
+                       "sampling.adaptive=null"};
+  const Exit exit = launch({2, command(wave, "out", settings)});
+  REQUIRE_MESSAGE(exit.status == 0, exit.out, exit.log);
+  CHECK(error_of(result("out"), "u") < 1e-5);
+}
+
 TEST_CASE_FIXTURE(Job, "all ranks stop by the clock of rank 0") {
   const Exit exit = launch({2, command(wave, "out", {endless[0], "stop.seconds=0.1"})});
   REQUIRE_MESSAGE(exit.status <= 1, exit.log);
