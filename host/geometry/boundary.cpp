@@ -61,7 +61,11 @@ struct PatchInBody {
         if (i == owner) return Overlap::outside;
       } else if (i != owner) {
         const bool claimed = i < owner && back == own_side;
-        if (claimed || only_touches(solid, cell.center())) return Overlap::outside;
+        const double excess = excess_curvature(solid, cell.center());
+        // Surfaces of unlike curvature only touch. The rim of a disc that is inscribed in its box
+        // keeps the place, or each wall would have a sliver as long as the root of the tolerance.
+        const bool is_inscribed = excess > 0 && body.solids[owner].op == ShapeOp::intersect;
+        if ((claimed || excess != 0) && !is_inscribed) return Overlap::outside;
       }
       body_behind = apply(solid.op, body_behind, back);
       body_ahead = apply(solid.op, body_ahead, front);
@@ -69,14 +73,14 @@ struct PatchInBody {
     return std::min({body_behind, complement(body_ahead), cut ? Overlap::partly : Overlap::inside});
   }
 
-  /// Surfaces of unlike curvature cannot coincide. Without this, a disc inscribed in its box would
-  /// leave each wall a sliver as long as the square root of the tolerance.
-  bool only_touches(const Solid& other, const Vec3& position) const {
+  /// How much more curved the patch is than the other solid; zero if they are alike.
+  double excess_curvature(const Solid& other, const Vec3& position) const {
     const bool planar =
         patch.kind == SurfacePatch::Kind::flat || patch.kind == SurfacePatch::Kind::disc;
-    const double own = (patch.kind == SurfacePatch::Kind::dome ? 2 : 1) / norm(patch.frame[0]);
-    const double theirs = curvature(other, position);
-    return planar ? theirs != 0 : std::abs(theirs - own) > 1e-6 * own;
+    const double own =
+        planar ? 0 : (patch.kind == SurfacePatch::Kind::dome ? 2 : 1) / norm(patch.frame[0]);
+    const double excess = own - curvature(other, position);
+    return std::abs(excess) > 1e-6 * own ? excess : 0;
   }
 
   /// Whether the patch also owns the points at `margin` all around, so that this is no edge.

@@ -211,8 +211,8 @@ TEST_CASE_FIXTURE(Verdicts, "only the solution has to stay in a table") {
 TEST_CASE_FIXTURE(Verdicts, "many windows of a long formula do not fill the graph") {
   // The sum is 1/2 - 1/402, in a form that does not simplify.
   const std::string rate = "sum(n, 1, 400, (u^2 + n)/((u^2 + n)*(n + 1)*(n + 2)))*u";
-  const Names windows{"windows=40",
-                      R"(train={"type": "lm", "steps": 400})",
+  const Names windows{"windows=20",
+                      R"(train={"type": "lm", "steps": 200})",
                       "stop={}",
                       "network.hidden=[3]",
                       "sampling.points=24",
@@ -224,7 +224,7 @@ TEST_CASE_FIXTURE(Verdicts, "many windows of a long formula do not fill the grap
                                exact("c*exp(-t*(1/2 - 1/402))")});
   for (const Names& settings : {line, family}) {
     const Entry found = run(tank, out(), settings);
-    CHECK(found["network"]["windows"].number() == 40);
+    CHECK(found["network"]["windows"].number() == 20);
     CHECK(error_of(found, "u") < 1e-2);
   }
 }

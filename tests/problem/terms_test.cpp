@@ -105,7 +105,7 @@ TEST_CASE("each region has its own fields, definitions and points") {
 TEST_CASE("on an interface the normal points out of the region that is named") {
   for (const auto& [region, outwards] : {std::pair("top", -1.0), {"rest", 1.0}}) {
     const Problem problem = problem_of(layers, {fmt::format("conditions.1.on={}", region),
-                                                "conditions.1.continuous=u + k*normal(y)"});
+                                                "conditions.1.continuous.0=u + k*normal(y)"});
     const Term& term = problem.terms.back();
     const Expr without_fields = substitute(term.residuals[0].value.re, SymbolKind::field,
                                            Exprs(2, problem.graph->constant(0)));
