@@ -26,8 +26,10 @@ if(SCV_SANITIZE)
   add_link_options(-fsanitize=${SCV_SANITIZE})
 endif()
 
-set(common_headers <algorithm> <cmath> <filesystem> <functional> <map> <memory> <ranges> <set>
-                   <fmt/format.h>)
+# Most of the time of a build goes into headers and their templates, so the sources of a folder
+# are compiled together. Two of them must then not give one name to different private things.
+option(SCV_UNITY "Compile the sources of each folder together" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 find_path(BOOST_HEADERS boost/dll.hpp REQUIRED)
 

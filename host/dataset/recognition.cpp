@@ -12,6 +12,8 @@
 namespace scvhost {
 namespace {
 
+using Json = nlohmann::ordered_json;
+
 namespace fs = std::filesystem;
 
 template <typename Value>
@@ -171,7 +173,6 @@ Names find_axes(const DataBlock& block, const Both<Side>& sides, std::size_t s,
 }
 
 void record(const Entry& block, const Both<Side>& sides) {
-  using Json = nlohmann::ordered_json;
   for (std::size_t s = 0; s < sides.size(); ++s) {
     const Entry entry = block[side_names[s]];
     const std::string& key = sides[s].keys.front();

@@ -152,13 +152,4 @@ Expr linear_terms(Expr expr) {
   return degrees.at(expr).linear;
 }
 
-Exprs summands(Expr expr) {
-  const auto is_summand = [](Expr part) {
-    return part->op != Op::add && part->op != Op::sub && part->op != Op::neg;
-  };
-  Exprs parts = postorder({&expr, 1}, is_summand);
-  std::erase_if(parts, std::not_fn(is_summand));
-  return parts;
-}
-
 }  // namespace scvhost

@@ -21,7 +21,4 @@ Expr substitute_fields(Expr expr, std::span<const Expr> coordinates, std::span<c
 /// of a field, such as exp(u), is nonlinear as a whole.
 Expr linear_terms(Expr expr);
 
-/// The operands of the outermost sum, without their signs.
-Exprs summands(Expr expr);
-
 }  // namespace scvhost

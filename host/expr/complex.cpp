@@ -8,8 +8,6 @@
 namespace scvhost {
 namespace {
 
-constexpr double largest_multiplied_power = 64;
-
 Expr of(Op op, Expr x) { return apply(op, {x}); }
 Value times_i(Value z) { return {-z.im, z.re}; }
 Value polar(Expr radius, Expr angle) {

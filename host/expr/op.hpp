@@ -27,6 +27,9 @@ constexpr std::size_t arity(Op op) {
   return op >= Op::add ? 2 : 0;
 }
 
+/// Whole powers up to this one are computed by multiplying.
+constexpr double largest_multiplied_power = 64;
+
 /// Model files store these names.
 std::string_view name_of(Op op);
 std::optional<Op> op_named(std::string_view name);

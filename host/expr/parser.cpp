@@ -168,9 +168,9 @@ class Parser {
     return scope_.graph().constant(value);
   }
 
-  Value left_to_right(Tokens operators, Level operand) {
+  Value left_to_right(Tokens tokens, Level operand) {
     Value left = (this->*operand)();
-    while (const auto op = accept(operators)) left = operate(*op, {left, (this->*operand)()});
+    while (const auto op = accept(tokens)) left = operate(*op, {left, (this->*operand)()});
     return left;
   }
 

@@ -10,8 +10,6 @@
 namespace scvhost {
 namespace {
 
-constexpr double largest_multiplied_power = 64;
-
 Expr integer_power(Expr base, unsigned n) {
   if (n == 1) return base;
   const Expr half = integer_power(base, n / 2);

@@ -12,8 +12,6 @@
 namespace scvhost {
 namespace {
 
-using Wanted = std::vector<WantedColumn>;
-
 /// An array, or a part such as U[:,0,:].
 struct Part {
   std::string name;

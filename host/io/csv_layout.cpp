@@ -11,8 +11,6 @@
 namespace scvhost {
 namespace {
 
-using Wanted = std::vector<WantedColumn>;
-
 constexpr std::size_t most_lines_above_data = 1000;
 constexpr std::size_t most_lines_in_header = 200;
 constexpr std::size_t most_lines_under_header = 3;

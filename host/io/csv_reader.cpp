@@ -15,8 +15,6 @@
 namespace scvhost {
 namespace {
 
-using Wanted = std::vector<WantedColumn>;
-
 /// What to do about a cell that is no number.
 std::string_view advice_on(std::string_view cell) {
   const auto is_made_of = [&](std::string_view letters) {

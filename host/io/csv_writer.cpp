@@ -9,7 +9,7 @@
 namespace scvhost {
 namespace {
 
-constexpr std::size_t block_bytes = std::size_t{1} << 16;
+constexpr std::size_t flushed_bytes = std::size_t{1} << 16;
 constexpr std::size_t longest_cell = sizeof("-1.2345678901234567e-308,");
 
 }  // namespace
@@ -30,11 +30,11 @@ void write_csv_header(std::ostream& stream, const Names& names) {
 }
 
 void write_csv_rows(std::ostream& stream, const Columns& columns) {
-  std::string block(block_bytes + longest_cell * columns.size(), 0);
+  std::string block(flushed_bytes + longest_cell * columns.size(), 0);
   const std::size_t rows = row_count(columns);
   for (std::size_t r = 0; r < rows && stream;) {
     char* end = block.data();
-    for (; r < rows && end < block.data() + block_bytes; ++r) {
+    for (; r < rows && end < block.data() + flushed_bytes; ++r) {
       for (const Column& column : columns) {
         end = std::to_chars(end, end + longest_cell, column[r]).ptr;
         *end++ = ',';

@@ -54,7 +54,7 @@ bool with_number_type(matio_classes type, const Use& use) {
   return true;
 }
 
-struct Variable {
+struct MatVariable {
   std::shared_ptr<mat_t> file;
   std::shared_ptr<matvar_t> top;  ///< Owns `self`, which is it or one of its fields.
   matvar_t* self;
@@ -65,7 +65,7 @@ using ComplexPart = void* mat_complex_split_t::*;
 
 /// All the values, which stay in memory as long as the variable does.
 template <typename Number>
-const Number* loaded(const Variable& variable, ComplexPart part) {
+const Number* loaded(const MatVariable& variable, ComplexPart part) {
   matvar_t* const self = variable.self;
   if (self->data == nullptr) {
     require_memory(std::accumulate(self->dims, self->dims + self->rank, double{sizeof(Number)},
@@ -78,7 +78,7 @@ const Number* loaded(const Variable& variable, ComplexPart part) {
 }
 
 template <typename Number>
-void read_from_file(const Variable& variable, ComplexPart part, const Slab& slab,
+void read_from_file(const MatVariable& variable, ComplexPart part, const Slab& slab,
                     std::span<float> values) {
   const auto each = [&](std::size_t IndexRange::* member) {
     const ArrayShape numbers = each_of(slab, member);
@@ -94,7 +94,7 @@ void read_from_file(const Variable& variable, ComplexPart part, const Slab& slab
 }
 
 template <typename Number>
-Array array_of(const std::string& name, const ArrayShape& shape, const Variable& variable,
+Array array_of(const std::string& name, const ArrayShape& shape, const MatVariable& variable,
                ComplexPart part) {
   const bool seekable = Mat_GetVersion(variable.file.get()) == MAT_FT_MAT73;
   const auto read = [=] {
@@ -113,7 +113,7 @@ Array array_of(const std::string& name, const ArrayShape& shape, const Variable&
   return {name, shape, true, read, read_slab, seekable};
 }
 
-void add_arrays(Arrays& arrays, const std::string& name, const Variable& variable) {
+void add_arrays(Arrays& arrays, const std::string& name, const MatVariable& variable) {
   const matvar_t* const self = variable.self;
   if (self == nullptr || self->dims == nullptr) return;
   const ArrayShape shape(self->dims, self->dims + self->rank);
@@ -154,7 +154,7 @@ Arrays mat_arrays(const std::filesystem::path& file) {
   });
   Arrays arrays;
   while (matvar_t* const next = Mat_VarReadNextInfo(opened)) {
-    const Variable variable{shared, {next, Mat_VarFree}, next};
+    const MatVariable variable{shared, {next, Mat_VarFree}, next};
     if (next->name != nullptr) add_arrays(arrays, next->name, variable);
   }
   refuse_if(false);

@@ -22,7 +22,7 @@ namespace {
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t longest_header = std::size_t{1} << 20;
 constexpr std::size_t longest_record = std::size_t{1} << 20;
-constexpr std::size_t block_bytes = std::size_t{1} << 20;
+constexpr std::size_t copied_bytes = std::size_t{1} << 20;
 constexpr int deepest_nesting = 16;
 
 /// Starts again from the first byte.
@@ -174,7 +174,7 @@ void read_records(const Bytes& bytes, const Strides& positions, std::size_t tota
   for_each_row(positions, [&](const IndexRange& row) {
     const std::size_t gap = stride * row.step;
     for (std::size_t done = 0; done < row.count;) {
-      const std::size_t count = std::min(row.count - done, 1 + block_bytes / gap);
+      const std::size_t count = std::min(row.count - done, 1 + copied_bytes / gap);
       const std::size_t start = stride * row.start + gap * done;
       const std::string block = take(bytes, gap * (count - 1) + stride, start - passed);
       for (std::size_t at = member.offset; at < block.size(); at += gap) {

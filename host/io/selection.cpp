@@ -13,8 +13,6 @@
 namespace scvhost {
 namespace {
 
-using Wanted = std::vector<WantedColumn>;
-
 bool same(std::string_view held, std::string_view wanted) { return held == wanted; }
 
 bool same_but_for_remark(std::string_view held, std::string_view wanted) {

@@ -23,6 +23,8 @@ struct WantedColumn {
   bool required = false;
 };
 
+using Wanted = std::vector<WantedColumn>;
+
 /// The request with `columns` applied, required columns first.
 std::vector<WantedColumn> wanted_columns(const TableSource& source, const TableRequest& request);
 

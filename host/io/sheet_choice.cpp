@@ -9,8 +9,6 @@
 namespace scvhost {
 namespace {
 
-using Wanted = std::vector<WantedColumn>;
-
 Text text_of(const Sheet& sheet) {
   return {{}, sheet.name, std::make_shared<std::string>(sheet.text())};
 }

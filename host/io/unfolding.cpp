@@ -12,7 +12,6 @@
 namespace scvhost {
 namespace {
 
-using Wanted = std::vector<WantedColumn>;
 using Sources = std::map<std::string, CellSource>;  ///< By heading
 
 constexpr std::string_view at_sign = " @ ";

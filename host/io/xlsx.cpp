@@ -46,9 +46,9 @@ std::string_view attribute(Node node, std::string_view name) {
 }
 
 /// One XML file of the archive.
-class Part {
+class XmlPart {
  public:
-  Part(const std::vector<ZipEntry>& entries, const std::string& name) {
+  XmlPart(const std::vector<ZipEntry>& entries, const std::string& name) {
     const auto entry = std::ranges::find(entries, name, &ZipEntry::name);
     if (entry == entries.end()) throw InputError("this is not an XLSX file: it has no {}.", name);
     const double most = std::min<double>(most_part_bytes, usable_memory() / 2 / memory_per_byte);
@@ -181,7 +181,7 @@ void append_line(std::string& text, const Names& cells, std::size_t width) {
 }
 
 std::string text_of_sheet(const Workbook& book, const std::string& path) {
-  const Part part(book.entries, path);
+  const XmlPart part(book.entries, path);
   const Node data = child(part.root(), "sheetData");
   std::size_t width = 0;
   for (const Node row : children(data, "row") | std::views::take(padded_rows)) {
@@ -203,8 +203,8 @@ std::string text_of_sheet(const Workbook& book, const std::string& path) {
 
 std::vector<Sheet> sheets_in(const std::filesystem::path& file) {
   const auto book = std::make_shared<Workbook>(zip_entries(file, "XLSX"));
-  const Part workbook(book->entries, "xl/workbook.xml");
-  const Part relations(book->entries, "xl/_rels/workbook.xml.rels");
+  const XmlPart workbook(book->entries, "xl/workbook.xml");
+  const XmlPart relations(book->entries, "xl/_rels/workbook.xml.rels");
   const std::string_view recalculate =
       attribute(child(workbook.root(), "calcPr"), "fullCalcOnLoad");
   book->is_uncalculated = recalculate == "1" || recalculate == "true";
@@ -218,10 +218,10 @@ std::vector<Sheet> sheets_in(const std::filesystem::path& file) {
     if (type.ends_with("/worksheet")) {
       paths[attribute(relation, "Id")] = path;
     } else if (type.ends_with("/styles")) {
-      book->is_date = date_styles(Part(book->entries, path).root());
+      book->is_date = date_styles(XmlPart(book->entries, path).root());
     } else if (type.ends_with("/sharedStrings") &&
                std::ranges::contains(book->entries, path, &ZipEntry::name)) {
-      const Part strings(book->entries, path);
+      const XmlPart strings(book->entries, path);
       for (const Node item : children(strings.root(), "si")) {
         book->strings.push_back(string_of(item));
       }

@@ -6,5 +6,4 @@ host_library(operator
           scoring.cpp learning.cpp settings.cpp learner.cpp forecasts.cpp
   USES scvhost_dataset scvhost_engine scvhost_train
   PRIVATE scvhost_sharded hwy::hwy nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
-set_source_files_properties(stencil_kernel.cpp PROPERTIES COMPILE_OPTIONS -O3
-                                                           SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(stencil_kernel.cpp PROPERTIES COMPILE_OPTIONS -O3)

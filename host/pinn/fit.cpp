@@ -27,7 +27,7 @@ constexpr double relief_factor = 5;
 constexpr double close_residual = 1e-2;
 
 /// While training, a field counts as varying by at least this share of its size.
-constexpr double least_amplitude = 0.1;
+constexpr double least_trained_amplitude = 0.1;
 
 double largest_ratio(const ResidualScales& a, const ResidualScales& b) {
   double largest = 1;
@@ -136,7 +136,7 @@ void Fit::revise_scales(Review& found) {
   if (found.reshaped) reshape(approximation_->hidden, std::move(revised));
   ResidualScales measured =
       balanced({problem_, approximation_->scales, approximation_->trial(to_vector(x_)),
-                is_close ? least_amplitude : 0.5});
+                is_close ? least_trained_amplitude : 0.5});
   if (!found.reshaped && largest_ratio(measured, term_scales_) <= rebalanced_at) return;
   found.rescaled = true;
   rescale(std::move(measured));

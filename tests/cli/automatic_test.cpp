@@ -12,7 +12,7 @@ namespace {
 using doctest::Contains;
 
 /// A rod of length L, heated along it, with ends at 300 K.
-const std::string rod = R"json({
+const std::string heated_rod = R"json({
   "domain": {"x": [0, "L"]},
   "define": {"L": 0.02, "k": 40, "q": "2e3*k/L^2"},
   "equation": {"type": "formula", "fields": ["T"], "residuals": ["-k*T_xx = q*exp(x/L)"]},
@@ -41,22 +41,22 @@ std::string observations(double noise, unsigned seed) {
 }
 
 TEST_CASE_FIXTURE(Project, "a problem has the same error in metres and in millimetres") {
-  const double in_metres = error_of(run(rod, "m", {"stop.steps=10"}), "T");
+  const double in_metres = error_of(run(heated_rod, "m", {"stop.steps=10"}), "T");
   const double in_millimetres =
-      error_of(run(rod, "mm", {"stop.steps=10", "define.L=20", "define.k=0.04"}), "T");
+      error_of(run(heated_rod, "mm", {"stop.steps=10", "define.L=20", "define.k=0.04"}), "T");
   CHECK(in_metres < 1e-3);
   CHECK(in_millimetres / in_metres == doctest::Approx(1).epsilon(1e-3));
 }
 
 TEST_CASE_FIXTURE(Project, "a starved run exits with 1 and says why, and a finished one with 0") {
-  const Exit starved = attempt(rod, "starved", {"stop.steps=1"});
+  const Exit starved = attempt(heated_rod, "starved", {"stop.steps=1"});
   REQUIRE(error_of(result("starved"), "T") > 1e-2);
   CHECK(starved.status == 1);
   CHECK(starved.out == Contains("the term \""));
   CHECK(starved.out == Contains(" at x = "));
   CHECK(starved.out == Contains("Raise stop.steps"));
 
-  CHECK(attempt(rod, "finished", {}).status == 0);
+  CHECK(attempt(heated_rod, "finished", {}).status == 0);
   CHECK(result("finished")["stop_reason"].text() == "converged");
   CHECK(error_of(result("finished"), "T") < 1e-7);
 }

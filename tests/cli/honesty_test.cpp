@@ -155,12 +155,12 @@ TEST_CASE_FIXTURE(Verdicts, "constants of which only the ratios count are not de
 }
 
 TEST_CASE_FIXTURE(Verdicts, "a short pulse gets a window of its own") {
-  const std::string decay =
+  const std::string dosed =
       "exp(-t/30000) + 10000*(exp(-max(t - 28803, 0)/30000) - "
       "exp(-max(t - 28800, 0)/30000))";
   CHECK(solved(tank, {equation("u_t = -u/30000 + where(28800 < t < 28803, 1/3, 0)"),
-                      exact(decay)}) < 1e-5);
-  CHECK(solved(tank, {equation("u_t = -u/30000 + (t > 28800)/3 - (t > 28803)/3"), exact(decay)}) <
+                      exact(dosed)}) < 1e-5);
+  CHECK(solved(tank, {equation("u_t = -u/30000 + (t > 28800)/3 - (t > 28803)/3"), exact(dosed)}) <
         1e-5);
   CHECK(solved(tank, {equation("u_t = exp(-(t - 5000)^2)/sqrt(pi)"), "conditions.0.values.u=0",
                       exact("(1 + erf(t - 5000))/2")}) < 1e-5);

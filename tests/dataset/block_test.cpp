@@ -14,7 +14,7 @@ std::string darcy_with(const std::string& keys) {
   return R"({"file": "fno_darcy.mat", )" + keys + "}";
 }
 
-doctest::String fault_in(const std::string& json) {
+doctest::String fault_of_block(const std::string& json) {
   return refusal_of([&] { dataset_of(json); });
 }
 
@@ -98,11 +98,11 @@ TEST_CASE("a plugin's tests are its test samples with other options") {
 
 TEST_CASE("a wrong key or shape lists what the file holds") {
   const Contains listing(R"(fno_darcy.mat holds "coeff" (5 x 4 x 3) and "sol" (5 x 4 x 3).)");
-  CHECK(fault_in(darcy_with(R"("input": "a")")) == listing);
-  CHECK(fault_in(darcy_with(R"("axes": ["sample", "x"])")) == listing);
-  CHECK(fault_in(darcy_with(R"("input": "sol", "output": "coeff")")) == listing);
+  CHECK(fault_of_block(darcy_with(R"("input": "a")")) == listing);
+  CHECK(fault_of_block(darcy_with(R"("axes": ["sample", "x"])")) == listing);
+  CHECK(fault_of_block(darcy_with(R"("input": "sol", "output": "coeff")")) == listing);
   // Its x and y are coordinates, and not neuraloperator's.
-  CHECK(fault_in(R"({"file": "mesh.npz"})") == Contains(R"(give "input" and "output")"));
+  CHECK(fault_of_block(R"({"file": "mesh.npz"})") == Contains(R"(give "input" and "output")"));
 }
 
 TEST_CASE("a block that makes no sense is refused") {
@@ -127,12 +127,13 @@ TEST_CASE("a block that makes no sense is refused") {
       {R"("output": {"file": "parts.npz", "key": "few"}, "input": "coeff",
           "axes": ["sample", "x", "y"])",
        "differ in their samples"}};
-  for (const auto& [keys, message] : cases) CHECK(fault_in(darcy_with(keys)) == Contains(message));
-  CHECK(fault_in(R"({"file": "own.h5", "frames": {"in": 5, "out": 2}})") ==
+  for (const auto& [keys, message] : cases)
+    CHECK(fault_of_block(darcy_with(keys)) == Contains(message));
+  CHECK(fault_of_block(R"({"file": "own.h5", "frames": {"in": 5, "out": 2}})") ==
         Contains("7 frames are needed"));
-  CHECK(fault_in(R"({"file": "make.py"})") == Contains("must end in .h5"));
-  CHECK(fault_in(R"({"file": "none.h5"})") == Contains("No such file"));
-  CHECK(fault_in("{}") == Contains(R"(Give "file", or "type")"));
+  CHECK(fault_of_block(R"({"file": "make.py"})") == Contains("must end in .h5"));
+  CHECK(fault_of_block(R"({"file": "none.h5"})") == Contains("No such file"));
+  CHECK(fault_of_block("{}") == Contains(R"(Give "file", or "type")"));
 }
 
 }  // namespace

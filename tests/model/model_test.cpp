@@ -23,8 +23,9 @@ Columns predicted(const Model& model) {
 
 struct Saved : Scratch {
   Saved() {
-    save_model(file, model,
-               {"what it is of", {{"m", {{2, 1}, {3, 4}}}, {"s", {{}, {5}}}, {"e", {{0}, {}}}}});
+    save_model(
+        file, model,
+        {{"what it is of", "ok"}, {{"m", {{2, 1}, {3, 4}}}, {"s", {{}, {5}}}, {"e", {{0}, {}}}}});
   }
 
   Solver solver{read_manifest(here / "everything.json")};

@@ -24,9 +24,9 @@ file(GLOB templates ${PROJECT_SOURCE_DIR}/sdk/templates/*.cpp)
 add_library(templates OBJECT ${templates})
 target_link_libraries(templates PRIVATE scv::sdk)
 
-# v1/ is the header as version 1 was released. It is never edited.
+# v2/ is the header as version 2 was released. It is never edited.
 set(today ${PROJECT_SOURCE_DIR}/sdk/include)
-fixture(version_1 "decay.c;layout.c" v1)
+fixture(released "decay.c;layout.c" v2)
 fixture(no_plugin layout.c ${today})
 fixture(twin decay.c ${today})
 fixture(newer decay.c ${today} ABI_VERSION=99)

@@ -30,14 +30,13 @@ TEST_CASE("the host reads and writes only as much of a struct as a plugin has") 
   CHECK(!read_struct(&older));
 }
 
-TEST_CASE_FIXTURE(Workspace,
-                  "a plugin in C, built from the header of version 1, solves a problem") {
-  write("decay.json", R"j({"plugins": ["version_1.so"], "domain": {"t": [0, 1]},
+TEST_CASE_FIXTURE(Workspace, "a plugin in C, built from the released header, solves a problem") {
+  write("decay.json", R"j({"plugins": ["released.so"], "domain": {"t": [0, 1]},
     "equation": {"type": "decay", "rate": "twice(u)"},
     "conditions": [{"type": "initial", "values": {"u": 1}}],
     "reference": {"values": {"u": "1/(1 + 2*t)"}},
     "network": {"hidden": [6]}, "sampling": {"points": 64}, "stop": {"steps": 60}})j");
-  succeeds(R"(cp "$FIXTURES/version_1.so" . && scvhost plugin check version_1.so)");
+  succeeds(R"(cp "$FIXTURES/released.so" . && scvhost plugin check released.so)");
   CHECK(error_of_run("decay.json") < 1e-3);
 }
 
@@ -54,8 +53,8 @@ TEST_CASE_FIXTURE(Workspace, "a library that cannot be used is named, with the r
             "short.so: its declare function failed: a declaration is incomplete"},
            {R"("$FIXTURES/built_in.so")",
             "built_in.so: its declare function failed: the function \"sin\" is built in"},
-           {R"("$FIXTURES/version_1.so" --plugins "$FIXTURES/twin.so")",
-            "twin.so: the equation \"decay\" is already given by " SCV_FIXTURES "/version_1.so"}}) {
+           {R"("$FIXTURES/released.so" --plugins "$FIXTURES/twin.so")",
+            "twin.so: the equation \"decay\" is already given by " SCV_FIXTURES "/released.so"}}) {
     const Transcript refused = shell("scvhost plugin list --plugins " + libraries);
     CHECK(refused.status == 2);
     CHECK(refused.text() == Contains(message));

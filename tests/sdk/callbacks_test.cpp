@@ -81,11 +81,11 @@ TEST_CASE_FIXTURE(Conduction, "a field that leaves its table ends the run with t
 }
 
 TEST_CASE_FIXTURE(Conduction, "predict needs a function's plugin only for what calls it") {
-  succeeds(R"j(SCV_PLUGIN_PATH="$FIXTURES/version_1.so" \
+  succeeds(R"j(SCV_PLUGIN_PATH="$FIXTURES/released.so" \
     scvhost run m.json --set 'define.flux=twice(x)' --set outputs=[] --out run)j");
   succeeds("scvhost predict run points.csv");
   const std::string predict = "scvhost predict run points.csv --add a=flux";
-  CHECK(last_prediction(R"(SCV_PLUGIN_PATH="$FIXTURES/version_1.so" )" + predict) == 0.6);
+  CHECK(last_prediction(R"(SCV_PLUGIN_PATH="$FIXTURES/released.so" )" + predict) == 0.6);
   const Transcript missing = shell(predict);
   CHECK(missing.status == 2);
   CHECK(missing.text() ==

@@ -1,5 +1,5 @@
 /* A plugin in plain C: the equation u_t + rate u = 0, and the function twice(x). It is built
- * against the frozen header of version 1, and with each macro below as a library that the host
+ * against the frozen header of version 2, and with each macro below as a library that the host
  * refuses. */
 #include <scv/abi.h>
 #include <stddef.h>

@@ -115,7 +115,6 @@ IS(SCV_ROLE_SPACE, 0);
 IS(SCV_ROLE_TIME, 1);
 IS(SCV_ROLE_PARAMETER, 2);
 
-#if SCV_ABI_VERSION >= 2
 AT(scv_layout, size, 0);
 AT(scv_layout, placement, 4);
 AT(scv_layout, periodic, 8);
@@ -145,4 +144,3 @@ IS(SCV_KIND_DATASET, 6);
 IS(SCV_PLACEMENT_NODES, 0);
 IS(SCV_PLACEMENT_CELLS, 1);
 IS(SCV_PLACEMENT_OPEN, 2);
-#endif

@@ -145,7 +145,7 @@ TEST_CASE_FIXTURE(Validator, "the schema refuses mistakes, and knows the plugins
                             R"({"sampling": {"sampler": "rad"}})", R"({"domain": {"x": [0]}})",
                             R"({"train": [{"type": "lm", "lr": 1}]})", R"({"precision": "half"})"})
     CHECK_MESSAGE(!accepts_with(patch), patch);
-  schema = Json::parse(succeeds(R"(scvhost schema --plugins "$FIXTURES/version_1.so")"));
+  schema = Json::parse(succeeds(R"(scvhost schema --plugins "$FIXTURES/released.so")"));
   CHECK(accepts_with(R"({"equation": "decay"})"));
 }
 

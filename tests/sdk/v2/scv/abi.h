@@ -11,8 +11,8 @@
  *    host already holds the message. For a fault of your own, call `fail` first.
  * 4. Whoever allocates frees. The host copies what it is given before it returns. Its strings, its
  *    expressions and the context are valid until the callback that received them returns.
- * 5. Callbacks run on one thread at a time, except a function's, which several may run at once.
- *    Each calls the host from its own thread only.
+ * 5. Callbacks run on one thread at a time, except a function's and a data set's, which several may
+ *    run at once. Each calls the host from its own thread only.
  * 6. A callback's result depends on its arguments alone. Randomness comes from the host's seed. */
 #ifndef SCV_ABI_H
 #define SCV_ABI_H
@@ -23,7 +23,7 @@
 extern "C" {
 #endif
 
-#define SCV_ABI_VERSION 1
+#define SCV_ABI_VERSION 2
 
 typedef int32_t scv_status;
 #define SCV_OK 0
@@ -125,6 +125,43 @@ typedef struct scv_evaluation {
   double* values;                 /* [count]; the plugin sets all, to NaN where there is none */
 } scv_evaluation;
 
+/* scv_sample. Since version 2. Examples for an operator to learn from, made by a classical solver.
+ * The first request has a null `output`: the plugin only calls `describe`. Each later one, with the
+ * same options, is for one sample, whose values depend on those, `seed` and `number` alone. */
+#define SCV_KIND_DATASET 6
+
+#define SCV_PLACEMENT_NODES 0 /* the first and the last point lie on the ends of an axis */
+#define SCV_PLACEMENT_CELLS 1 /* the centres of equal cells */
+#define SCV_PLACEMENT_OPEN 2  /* as nodes, with the one on the far end left out */
+
+/* What every sample looks like: a steady pair of fields, or one trajectory. */
+typedef struct scv_layout {
+  uint32_t size;
+  uint32_t placement;
+  uint32_t periodic; /* 1 if every axis is */
+  uint32_t axes;     /* 1 or 2: x, and then y */
+  uint64_t points[2];
+  double min[2];
+  double max[2];
+  const scv_string* inputs; /* the names of the channels; none in a trajectory */
+  uint64_t input_count;
+  const scv_string* outputs;
+  uint64_t output_count;
+  uint64_t frames;     /* of a trajectory, evenly spaced in time; 0 for a steady pair */
+  uint64_t frames_in;  /* how many an operator is given, unless the manifest says otherwise */
+  uint64_t frames_out; /* and how many of the next it predicts */
+  double first_time;
+  double last_time;
+} scv_layout;
+
+typedef struct scv_sample {
+  uint32_t size;
+  uint64_t seed;
+  uint64_t number; /* counted from 0 */
+  float* input;    /* [x][y][input]; the plugin sets all, to finite values */
+  float* output;   /* [x][y][output], or [frame][x][y][output]; likewise */
+} scv_sample;
+
 typedef struct scv_declaration {
   uint32_t size;
   uint32_t kind;
@@ -205,6 +242,9 @@ struct scv_host {
 
   /* [activation] A real number that is trained, one for each place where the function applies. */
   scv_status (*add_parameter)(scv_context*, scv_string name, double initial, scv_expr* parameter);
+
+  /* [dataset] Since version 2. */
+  scv_status (*describe)(scv_context*, const scv_layout* layout);
 };
 
 /* ---- The library --------------------------------------------------------------------------- */
