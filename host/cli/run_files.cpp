@@ -17,6 +17,12 @@ std::optional<Entry> as_manifest(const fs::path& file) try {
   return std::nullopt;
 }
 
+bool is_model(const fs::path& file) try {
+  return !load_provenance(file).fingerprint.empty();
+} catch (const InputError&) {
+  return false;
+}
+
 /// Whether any text in `entry` is a path from `folder` to `file`.
 bool names(const Entry& entry, const fs::path& folder, const fs::path& file) {
   const auto is_named_in = [&](const Entry& part) { return names(part, folder, file); };
@@ -56,7 +62,8 @@ void refuse_to_replace(const fs::path& file, const fs::path& model_file) {
   };
   if (equivalent(file, model_file) || was_read(file, model_file)) refuse("an input");
   if (is_result(canonical(file))) refuse("a result of a run");
-  if (as_manifest(file)) refuse("a manifest");
+  if (file.extension() == ".json" || as_manifest(file)) refuse("a manifest");
+  if (is_model(file)) refuse("a model");
 }
 
 }  // namespace scvhost

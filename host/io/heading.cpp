@@ -70,7 +70,7 @@ bool is_unit_after_slash(std::string_view name, std::string_view text) {
 
 }  // namespace
 
-Heading split_heading(std::string_view text) {
+ColumnHeading split_heading(std::string_view text) {
   text = trimmed(text.substr(0, text.find(" @ ")));
   constexpr std::string_view wide_open = "（";  // As Chinese and Japanese keyboards type them
   constexpr std::string_view wide_close = "）";
@@ -83,7 +83,8 @@ Heading split_heading(std::string_view text) {
   if (at == std::string_view::npos) return {text};
   const std::string_view name = trimmed(text.substr(0, at));
   std::string_view rest = trimmed(text.substr(at + 1));
-  if (text[at] == '/') return is_unit_after_slash(name, rest) ? Heading{name, rest} : Heading{text};
+  if (text[at] == '/')
+    return is_unit_after_slash(name, rest) ? ColumnHeading{name, rest} : ColumnHeading{text};
   if (!rest.ends_with(')') && !rest.ends_with(']')) return {text};
   rest.remove_suffix(1);
   return {name, trimmed(rest)};

@@ -7,13 +7,13 @@
 namespace scvhost {
 
 /// "T (K)", "T [K]" and "T/K" have the name "T" and the remark "K".
-struct Heading {
+struct ColumnHeading {
   std::string_view name;
   std::string_view remark;  ///< In brackets it may be anything, such as "std".
 };
 
 /// Leaves out COMSOL's " @ t=0". A slash counts only before a unit, since "x/L" is a ratio.
-Heading split_heading(std::string_view text);
+ColumnHeading split_heading(std::string_view text);
 
 /// Whether the text is made of known units, as "kg/(m s^2)" is.
 bool is_unit(std::string_view text);

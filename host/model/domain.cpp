@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <ranges>
+
 namespace scvhost {
 
 Domain::Domain(std::vector<Axis> box, std::optional<std::size_t> time_axis,
@@ -31,6 +33,27 @@ std::size_t Domain::region_at(std::span<const double> position, double slack) co
   std::size_t region = regions.size();
   while (region > 0 && !regions[region - 1].touches(position, slack)) --region;
   return region;
+}
+
+Intervals Domain::gaps_in(std::size_t region) const {
+  if (space.size() != 1) return {};
+  const Axis& axis = coordinates[space[0]];
+  std::vector<Shape> shapes = geometry.shapes();
+  for (const Geometry& each : regions) shapes.append_range(each.shapes());
+  std::set<double> ends{axis.min, axis.max, geometry.box()[0].min, geometry.box()[0].max};
+  for (const Shape& shape : shapes) {
+    const auto [min, max] = bounds_of(shape, 1);
+    ends.insert({min[0], max[0]});
+  }
+  Intervals gaps;
+  std::optional<double> last;
+  for (const auto [from, to] : std::views::pairwise(ends)) {
+    const Point middle{(from + to) / 2};
+    if (!geometry.contains(middle) || region_at(middle) != region) continue;
+    if (last && *last < from) gaps.push_back({*last, from});
+    last = to;
+  }
+  return gaps;
 }
 
 Point Domain::position(const Columns& points, std::size_t row) const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "host/base/columns.hpp"
+#include "host/expr/interval.hpp"
 #include "host/expr/scope.hpp"
 #include "host/geometry/geometry.hpp"
 
@@ -29,10 +30,15 @@ class Domain {
   /// The bounding box, cut to each named region's shape. A later region overrides an earlier one.
   std::vector<Geometry> regions;
 
+  double extent(std::size_t k) const { return coordinates[k].max - coordinates[k].min; }
+
   /// Region 0 is all that no named region covers; region k is `regions[k - 1]`.
   std::size_t region_count() const { return regions.size() + 1; }
   std::string region_name(std::size_t region) const;
   std::size_t region_at(std::span<const double> position, double slack = file_rounding) const;
+
+  /// In one dimension: the stretches between the separate parts of a region, in order.
+  Intervals gaps_in(std::size_t region) const;
 
   /// The spatial part of one row of points, which are [coordinate][point].
   Point position(const Columns& points, std::size_t row) const;

@@ -68,7 +68,16 @@ void Approximation::add_network(const std::vector<const Field*>& fields) {
   std::vector<double>& frequencies = frequencies_.emplace_back();
   for (const std::size_t k : fields.front()->arguments) {
     const auto& [name, min, max] = problem_.domain.coordinates[k];
-    arguments.push_back(2 / (max - min) * (coordinates_[k] - (min + max) / 2));
+    Expr x = coordinates_[k];
+    double end = max;
+    const auto region = fields.front()->region;
+    const bool is_space = std::ranges::contains(problem_.domain.space, k);
+    for (const Interval gap : region&& is_space ? problem_.domain.gaps_in(*region) : Intervals()) {
+      const double added = std::max(0.0, scales.least_gap * (max - min) - gap.width());
+      x = x + added * apply(Op::less, {graph.constant(gap.middle()), coordinates_[k]});
+      end += added;
+    }
+    arguments.push_back(2 / (end - min) * (x - (min + end) / 2));
     periodic.push_back(problem_.periodic[k]);
     // The circle that a periodic coordinate becomes is already one wave long.
     const double radians =

@@ -7,6 +7,7 @@
 
 #include "host/expr/calculus.hpp"
 #include "host/problem/features.hpp"
+#include "host/problem/foci.hpp"
 #include "host/problem/sensitivity.hpp"
 
 namespace scvhost {
@@ -20,17 +21,6 @@ constexpr double concentrated = 10;
 /// A feature that could not be listed in full is taken to fill this share of its term. Evenly
 /// spread points see a larger one by themselves.
 constexpr double unseen_share = 1e-3;
-
-/// The sum of a term's residuals, each over its size. A weight of zero gives one up.
-Expr relative_residual(const Term& term, std::span<const double> sizes) {
-  const Expr zero = term.residuals.front().weight.graph->constant(0);
-  Expr sum = zero;
-  for (std::size_t r = 0; r < sizes.size(); ++r) {
-    const Residual& residual = term.residuals[r];
-    sum = sum + apply(Op::where, {residual.weight, 1 / sizes[r] * modulus(residual.value), zero});
-  }
-  return sum;
-}
 
 BlindSpot unresolved_feature(const Problem& problem, const Term& term,
                              std::span<const double> sizes, const Trial& solution,
@@ -47,7 +37,7 @@ BlindSpot unresolved_feature(const Problem& problem, const Term& term,
     ends.push_back(row_count(points));
     shares.push_back(drawn.share);
   }
-  const Column values = solution(term, {relative_residual(term, sizes)}, points)[0];
+  const Column values = weighed_residuals(term, sizes, solution, points, ends[0]);
   const double usual = mean_of({values.data(), values.data() + ends[0]});
 
   std::vector<double> missed(problem.features.size());  // The boxes of one feature are nested
@@ -122,6 +112,8 @@ class FrontSearch {
     for (std::size_t n = 0; n < smooth.size(); ++n)
       smooth[n].gap.size *= std::isfinite(unmet[n]) ? unmet[n] : 0;
     open.append_range(smooth);
+    // A segment may pass over a thin gap or layer, in which the network is free.
+    std::erase_if(open, [&](const Front& front) { return !is_inside(starts, front.row); });
 
     // A front across the domain is met by many segments, and a singular corner by one or two.
     if (open.size() <= corner_segments) return {};
@@ -131,11 +123,12 @@ class FrontSearch {
       relative += front.gap.size / count;
     const Front& worst = open[corner_segments];
     const auto& [field, order, usual] = changes_[worst.gap.change];
-    return {relative,
-            fmt::format(R"({} has a {} at {}, where no point sees that the equation fails. Use a )"
-                        R"(smooth network.activation, such as ctanh, and leave "auto" on.)",
-                        field, order == 0 ? "jump" : "kink",
-                        problem_.domain.describe(starts, worst.row))};
+    return {
+        relative,
+        fmt::format(
+            R"({} has a {} at {}, where no point sees that the equation fails. )"
+            R"(Causes are an activation that is not smooth, "auto": false in large units, and a source that changes suddenly.)",
+            field, order == 0 ? "jump" : "kink", problem_.domain.describe(starts, worst.row))};
   }
 
  private:
@@ -165,17 +158,20 @@ class FrontSearch {
     return {std::from_range, fronts | std::views::transform(&Front::row)};
   }
 
+  bool is_inside(const Columns& points, std::size_t row) const {
+    const Domain& domain = problem_.domain;
+    return domain.holds(points, row) &&
+           domain.region_at(domain.position(points, row)) == equation_.locus.region;
+  }
+
   /// The starts of segments that end in the same region.
   Columns segments(double length, std::uint64_t seed) const {
-    const Domain& domain = problem_.domain;
     const Columns starts = problem_.points_of(equation_, spread_points, random_unit_points(seed));
     Columns ends = starts;
     std::vector<std::size_t> kept;
     for (std::size_t n = 0; n < row_count(ends); ++n) {
       ends[axis_][n] += length;
-      if (domain.holds(ends, n) &&
-          domain.region_at(domain.position(ends, n)) == equation_.locus.region)
-        kept.push_back(n);
+      if (is_inside(ends, n)) kept.push_back(n);
     }
     return take_rows(starts, kept);
   }
@@ -214,16 +210,17 @@ class FrontSearch {
 
   /// The residuals at a point, against the terms that should cancel in them there.
   Expr unmet_share(std::span<const double> sizes) const {
-    const Expr residual = relative_residual(equation_, sizes);
+    Expr residual = problem_.graph->constant(0);
     Expr terms = residual;
     for (std::size_t r = 0; r < sizes.size(); ++r) {
       const Value value = equation_.residuals[r].value;
+      residual = residual + 1 / sizes[r] * modulus(value);
       for (const Expr leaf : symbols_in(Exprs{value.re, value.im}, SymbolKind::field)) {
         const Value effect = value.map([&](Expr part) { return differentiate(part, leaf) * leaf; });
         if (!leaf->symbol.derivative.empty()) terms = terms + 1 / sizes[r] * modulus(effect);
       }
     }
-    return residual / terms;
+    return residual / (residual + terms);
   }
 
   const Problem& problem_;

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "host/optimize/state.hpp"
-#include "host/problem/features.hpp"
+#include "host/problem/foci.hpp"
 #include "host/ranks/ranks.hpp"
 #include "host/ranks/sharded.hpp"
 

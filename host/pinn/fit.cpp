@@ -48,6 +48,7 @@ State save_snapshot(const Snapshot& snapshot) {
       {"hidden", to_tensor(std::vector<double>(snapshot.hidden.begin(), snapshot.hidden.end()))},
       {"scales", to_tensor(components)},
       {"wavenumbers", to_tensor(snapshot.scales.wavenumbers)},
+      {"least_gap", to_tensor({&snapshot.scales.least_gap, 1})},
       {"parameters", to_tensor(snapshot.parameters)}};
 }
 
@@ -56,6 +57,9 @@ Snapshot load_snapshot(const State& state) {
   Snapshot snapshot{{hidden.begin(), hidden.end()},
                     {{}, to_vector(state.at("wavenumbers"))},
                     to_vector(state.at("parameters"))};
+  // The first release left gaps as they are.
+  snapshot.scales.least_gap =
+      state.contains("least_gap") ? state.at("least_gap").item<double>() : 0;
   const std::vector<double> components = to_vector(state.at("scales"));
   for (std::size_t k = 0; k + 1 < components.size(); k += 2)
     snapshot.scales.components.push_back({components[k], components[k + 1]});

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "host/problem/features.hpp"
+#include "host/problem/pulses.hpp"
 
 namespace scvhost {
 namespace {
@@ -55,8 +55,11 @@ Marching::Marching(const Problem& problem, const Settings& settings,
   const Scales scales = settings.automatic ? settings.inferred : unit_scales(problem);
   chooses_windows_ =
       !settings.windows && settings.automatic && settings.open_ended && can_march(problem);
-  if (chooses_windows_) pulse_edges_ = pulse_edges(problem);
-  if (!pulse_edges_.empty()) allow_for_pulse({pulse_edges_[0], pulse_edges_[1]}, whole_);
+  if (chooses_windows_) {
+    const auto [first, edges] = find_pulses(problem, scales);
+    pulse_edges_ = edges;
+    if (first) allow_for_pulse({first->min, first->max}, whole_);
+  }
   if (settings.windows > 1U || chooses_windows_) {
     const auto [start, end] = open_times();
     const double length = first_length();

@@ -164,10 +164,12 @@ void check_fields(const Problem& problem, const Term& equation, const Scales& sc
   }
 }
 
-/// The table that has no value for the solution at some of a term's points, in words.
+/// The table that has no value for the solution at some of a term's points, in words. The fields
+/// of `solution` are the networks' outputs, since an ansatz may call a table too.
 std::string table_left(const Problem& problem, const Term& term, const Trial& solution,
                        const Columns& points) {
   Exprs rows = real_parts(term);
+  for (Expr& row : rows) row = problem.through_ansatz(row);
   Exprs calls = postorder(rows);
   std::erase_if(calls, std::not_fn(is_continued_call));
   if (calls.empty()) return "";
@@ -233,8 +235,9 @@ Evidence examine(const Problem& problem, const Scales& own_scales, const Handove
   };
   Evidence evidence{check_terms(solution)};
   evidence.blind_spot = worst_blind_spot(problem, scales, solved, seed);
+  const Trial networks = solved.approximation.trial(solved.parameters, Ansatz::left_out);
   for (std::size_t t = 0; t < points.size() && evidence.left_table.empty(); ++t)
-    evidence.left_table = table_left(problem, problem.terms[t], solution, crowded[t]);
+    evidence.left_table = table_left(problem, problem.terms[t], networks, crowded[t]);
   const std::vector<Neighbour> neighbours =
       neighbours_on(course, largest_relative(evidence.terms),
                     [&](const Trial& trial) { return largest_relative(check_terms(trial)); });

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "host/expr/calculus.hpp"
-#include "host/problem/features.hpp"
+#include "host/problem/foci.hpp"
 
 namespace scvhost {
 namespace {

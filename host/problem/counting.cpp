@@ -7,9 +7,11 @@
 #include <ranges>
 
 #include "host/expr/calculus.hpp"
+#include "host/expr/tape.hpp"
 #include "host/problem/diagnosis.hpp"
 #include "host/problem/orders.hpp"
 #include "host/problem/reading.hpp"
+#include "host/problem/sensitivity.hpp"
 
 namespace scvhost {
 namespace {
@@ -20,6 +22,14 @@ bool holds_inside(const Problem& problem, const Term& term) {
   return std::ranges::any_of(term.locus.patches, [&](const Patch& patch) {
     return dimension_of(problem.domain, patch) == problem.domain.coordinates.size();
   });
+}
+
+Names components_in(Expr row) {
+  Names names;
+  for (const Expr leaf : symbols_in({&row, 1}, SymbolKind::field)) {
+    if (!position_of(leaf->symbol.name, names)) names.push_back(leaf->symbol.name);
+  }
+  return names;
 }
 
 /// The real equations of one region, and the real components that they are to decide.
@@ -34,8 +44,33 @@ struct System {
     }
     for (const Field& field : problem.fields) {
       if (field.region != region || field.ansatz) continue;
-      for (const Expr part : field.parts()) components.push_back(part->symbol.name);
+      for (const Expr part : field.parts()) {
+        if (!lives_on_faces(problem, part)) components.push_back(part->symbol.name);
+      }
     }
+  }
+
+  /// No equation holds it, and a condition ties it to another field: a store on a wall, say.
+  bool lives_on_faces(const Problem& problem, Expr component) const {
+    const auto holds = [&](Expr row) {
+      return std::ranges::contains(components_in(row), component->symbol.name);
+    };
+    const auto ties = [&](Expr row) { return holds(row) && components_in(row).size() > 1; };
+    return std::ranges::none_of(equations, holds) &&
+           std::ranges::any_of(problem.terms, [&](const Term& term) {
+             return std::ranges::any_of(real_parts(term), ties);
+           });
+  }
+
+  /// The highest derivative of a component in any equation, in space.
+  std::size_t order_of(const Domain& domain, const std::string& component) const {
+    std::size_t order = 0;
+    for (const Expr leaf : symbols_in(equations, SymbolKind::field)) {
+      const Derivative& derivative = leaf->symbol.derivative;
+      if (leaf->symbol.name == component)
+        order = std::max(order, derivative.size() - std::ranges::count(derivative, domain.time));
+    }
+    return order;
   }
 
   /// A first derivative counts only with a constant coefficient. Any other may vanish on a face,
@@ -56,12 +91,13 @@ struct System {
 };
 
 /// The real residuals of a condition that hold any of the components.
-std::size_t rows_on(const Term& term, const Names& components) {
-  return std::ranges::count_if(real_parts(term), [&](Expr row) {
-    return std::ranges::any_of(symbols_in({&row, 1}, SymbolKind::field), [&](Expr leaf) {
-      return std::ranges::contains(components, leaf->symbol.name);
-    });
+Exprs rows_on(const Term& term, const Names& components) {
+  Exprs rows = real_parts(term);
+  std::erase_if(rows, [&](Expr row) {
+    const Names held = components_in(row);
+    return std::ranges::find_first_of(held, components) == held.end();
   });
+  return rows;
 }
 
 struct Side : FacePart {
@@ -127,20 +163,61 @@ class ConditionCount {
     return all;
   }
 
-  /// The rows that hold on nearly all of a side.
+  /// Whether the coefficient of a highest derivative vanishes there, as r does in r u_rr + 2 u_r.
+  /// Being finite then serves as a condition.
+  bool is_singular(const Side& side) const {
+    for (const Expr equation : systems_[side.region].equations) {
+      for (const Expr leaf : symbols_in({&equation, 1}, SymbolKind::field)) {
+        const Expr slope = differentiate(equation, leaf);
+        const std::size_t order = leaf->symbol.derivative.size();
+        if (order < 2 || order < systems_[side.region].order_of(domain_, leaf->symbol.name) ||
+            mentions(slope, {SymbolKind::field, SymbolKind::unknown}))
+          continue;
+        const Exprs inputs = point_symbols(domain_, *problem_.graph);
+        const Columns inside = scaling_points(problem_, problem_.terms.front());
+        if (mean_distance(evaluate(inputs, Exprs{slope}, side.points)[0]) <
+            1e-12 * mean_distance(evaluate(inputs, Exprs{slope}, inside)[0]))
+          return true;
+      }
+    }
+    return false;
+  }
+
+  /// Whether this gives a pressure: a field of first order among others of second. That marks an
+  /// opening, where the flow is commonly left free.
+  bool opens(Expr row, const System& system) const {
+    const auto pin = as_pin(row, problem_.coordinates());
+    return pin && domain_.space.size() > 1 &&
+           system.order_of(domain_, pin->component->symbol.name) == 1 &&
+           std::ranges::any_of(system.components, [&](const std::string& other) {
+             return system.order_of(domain_, other) == 2;
+           });
+  }
+
+  /// The different rows that hold on nearly all of a side.
   std::size_t given_on(const Side& side, const Names& components) const {
-    std::vector<std::size_t> rows(row_count(side.points));
-    const auto add = [&](const Locus& locus, std::size_t count) {
-      if (locus.region != side.region || count == 0) return;
+    std::vector<std::set<Expr>> rows(row_count(side.points));
+    std::vector<bool> is_free(rows.size());
+    const auto add = [&](const Locus& locus, const Exprs& own, bool frees) {
+      if (locus.region != side.region) return;
       const std::vector<bool> inside = covered(domain_, locus, side.patch, side.points);
-      for (std::size_t n = 0; n < rows.size(); ++n) rows[n] += inside[n] ? count : 0;
+      for (std::size_t n = 0; n < rows.size(); ++n) {
+        if (inside[n]) rows[n].insert_range(own);
+        is_free[n] = is_free[n] || (inside[n] && frees);
+      }
     };
     for (const Term& term : problem_.terms) {
-      if (term.role == Role::condition) add(term.locus, rows_on(term, components));
+      if (term.role != Role::condition) continue;
+      const Exprs own = rows_on(term, components);
+      add(term.locus, own,
+          std::ranges::any_of(own, [&](Expr row) { return opens(row, systems_[side.region]); }));
     }
-    for (const Locus& locus : problem_.free) add(locus, unlimited);
-    std::ranges::sort(rows);
-    return rows.empty() ? unlimited : rows[rows.size() / 50];
+    for (const Locus& locus : problem_.free) add(locus, {}, true);
+    std::vector<std::size_t> counts(rows.size());
+    for (std::size_t n = 0; n < rows.size(); ++n)
+      counts[n] = is_free[n] ? unlimited : rows[n].size();
+    std::ranges::sort(counts);
+    return counts.empty() || is_singular(side) ? unlimited : counts[counts.size() / 50];
   }
 
   /// The rows that hold at a fixed value of a coordinate, strictly between two others.
@@ -151,7 +228,7 @@ class ConditionCount {
       for (const Patch& patch : term.locus.patches) {
         const auto at = patch.fixed.find(axis);
         if (!patch.face && at != patch.fixed.end() && from < at->second && at->second < to)
-          rows += rows_on(term, components);
+          rows += rows_on(term, components).size();
       }
     }
     return rows;
@@ -214,10 +291,15 @@ class ConditionCount {
 
   void check_interface(const Locus& locus) {
     for (const Need& need : needs(domain_.space, {locus.region, *locus.beyond})) {
+      // A support or a heater may be `at` the interface, in place of a flux that is continuous.
       std::size_t given = 0;
+      for (const std::size_t axis : domain_.space) {
+        const Axis& range = domain_.coordinates[axis];
+        given += given_between(axis, range.min, range.max, need.components);
+      }
       for (const Term& term : problem_.terms) {
         if (term.locus.region == locus.region && term.locus.beyond == locus.beyond)
-          given += rows_on(term, need.components);
+          given += rows_on(term, need.components).size();
       }
       if (given >= need.order) continue;
       conditions_.fail(

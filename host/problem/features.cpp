@@ -4,10 +4,12 @@
 
 #include <cmath>
 #include <numbers>
-#include <numeric>
+#include <ranges>
 
 #include "host/expr/calculus.hpp"
 #include "host/problem/narrow_search.hpp"
+#include "host/problem/scales.hpp"
+#include "host/problem/switches.hpp"
 
 namespace scvhost {
 namespace {
@@ -19,41 +21,38 @@ constexpr std::size_t search_operations = 3'000'000, least_operations = 30;
 /// So many boxes stand for a feature that has too many to list.
 constexpr std::size_t representatives = 8;
 
-/// Each box around a feature is this much wider than the last, up to this share of a patch.
-constexpr double widening = 3, widest_focus = 0.1;
-
-double volume_of(const Intervals& box) {
-  return std::ranges::fold_left(box, 1.0, [](double v, Interval side) { return v * side.width(); });
-}
-
-double extent_of(const Domain& domain, std::size_t k) {
-  return domain.coordinates[k].max - domain.coordinates[k].min;
-}
-
-/// `expr` with the unknowns at their guesses, and each field and derivative a multiple of `level`.
-Expr with_fields_at(const Problem& problem, Expr expr, double level) {
+/// `expr` with the unknowns at their guesses, and the fields at zero or at values that suit
+/// `scales`.
+Expr with_fields_fixed(const Problem& problem, Expr expr, const Scales* scales) {
   return substitute(expr, [&](Expr leaf) -> std::optional<Expr> {
     if (leaf->is(SymbolKind::unknown))
       return leaf.graph->constant(problem.constants[leaf->symbol.index].guess);
     if (!leaf->is(SymbolKind::field)) return std::nullopt;
-    return leaf.graph->constant(level / (1.3 + static_cast<double>(leaf->symbol.index)));
+    if (scales == nullptr) return leaf.graph->constant(0);
+    auto [offset, size] = scales->components[leaf->symbol.index];
+    for (const std::size_t k : leaf->symbol.derivative) size *= scales->wavenumbers[k];
+    return leaf.graph->constant((leaf->symbol.derivative.empty() ? offset : 0) +
+                                size / (1.3 + static_cast<double>(leaf->symbol.index)));
   });
 }
 
 /// A term's sources, its coefficients and its `where`. A source is taken whole, since a pulse may
-/// be written as the difference of two steps.
-std::set<Expr> known_functions(const Problem& problem, const Term& term) {
+/// be written as the difference of two steps. The coefficient of a derivative matters as much where
+/// it is small, so its reciprocal is taken too.
+std::set<Expr> known_functions(const Problem& problem, const Term& term, const Scales& scales) {
+  const Exprs rows = real_parts(term);
   std::set<Expr> known;
   if (term.locus.where) known.insert(*term.locus.where);
-  const Exprs parts = real_parts(term);
-  if (parts_free_of(parts, {SymbolKind::field}).empty()) return known;
-  for (const Expr part : parts) {
-    const Expr at_rest = with_fields_at(problem, part, 0);
+  for (const Expr row : rows) {
+    const Expr at_rest = with_fields_fixed(problem, row, nullptr);
     const bool is_finite = std::ranges::all_of(
         postorder({&at_rest, 1}), [](Expr each) { return std::isfinite(each->value); });
-    known.insert(is_finite ? at_rest : with_fields_at(problem, part, 1));
-    for (const Expr leaf : symbols_in({&part, 1}, SymbolKind::field))
-      known.insert(with_fields_at(problem, differentiate(part, leaf), 1));
+    known.insert(is_finite ? at_rest : with_fields_fixed(problem, row, &scales));
+    for (const Expr leaf : symbols_in({&row, 1}, SymbolKind::field)) {
+      const Expr slope = with_fields_fixed(problem, differentiate(row, leaf), &scales);
+      known.insert(slope);
+      if (!leaf->symbol.derivative.empty()) known.insert(1 / slope);
+    }
   }
   std::erase_if(known, [](Expr each) { return !mentions(each, {SymbolKind::coordinate}); });
   return known;
@@ -70,9 +69,10 @@ void deepen(const Domain& domain, Intervals& box) {
   box[axes[0]] = {middle - half, middle + half};
 }
 
-void add_from_formulas(const Problem& problem, const Term& term, std::vector<Feature>& features) {
+void add_from_formulas(const Problem& problem, const Term& term, const Scales& scales,
+                       std::vector<Feature>& features) {
   const Domain& domain = problem.domain;
-  for (const Expr known : known_functions(problem, term)) {
+  for (const Expr known : known_functions(problem, term, scales)) {
     const IntervalFormula formula(problem.symbols_of(term), known);
     for (const Patch& patch : term.locus.patches) {
       if (dimension_of(domain, patch) == 0) continue;
@@ -99,6 +99,28 @@ void add_from_formulas(const Problem& problem, const Term& term, std::vector<Fea
   }
 }
 
+/// Switches that lie close together bound a feature, whatever the pieces between them are.
+void add_from_switches(const Problem& problem, const Term& term, std::vector<Feature>& features) {
+  const Domain& domain = problem.domain;
+  const std::string origin = fmt::format("in \"{}\"", term.name);
+  for (std::size_t k = 0; k < domain.coordinates.size(); ++k) {
+    const double narrow = narrow_share * domain.extent(k);
+    const auto is_close = [&](double a, double b) { return b - a < narrow; };
+    for (const auto cluster : switches_along(problem, term, k) | std::views::chunk_by(is_close)) {
+      const Interval side{cluster.front(), cluster.back()};
+      const bool is_known = std::ranges::any_of(features, [&](const Feature& feature) {
+        const Interval other = feature.box[k];
+        return feature.origin == origin && other.meets(side) && other.width() < 2 * narrow;
+      });
+      if (side.width() == 0 || side.width() > narrow || is_known) continue;
+      Intervals box;
+      for (const Axis& axis : domain.coordinates) box.push_back({axis.min, axis.max});
+      box[k] = side;
+      features.push_back({origin, std::move(box), false});
+    }
+  }
+}
+
 void add_from_shape(const Domain& domain, const Shape& shape, std::vector<Feature>& features) {
   const auto add_if_narrow = [&](const Box& bounds, bool is_sample) {
     Feature feature{fmt::format("of the shape \"{}\"", shape.name), {}, is_sample};
@@ -107,7 +129,7 @@ void add_from_shape(const Domain& domain, const Shape& shape, std::vector<Featur
     for (std::size_t k = 0; k < domain.space.size(); ++k) {
       Interval& side = feature.box[domain.space[k]];
       side = {std::max(side.min, bounds.min[k]), std::min(side.max, bounds.max[k])};
-      share *= std::max(0.0, side.width()) / extent_of(domain, domain.space[k]);
+      share *= std::max(0.0, side.width()) / domain.extent(domain.space[k]);
     }
     const bool is_narrow = share > 0 && share < narrow_share;
     if (is_narrow) features.push_back(std::move(feature));
@@ -121,7 +143,7 @@ void add_from_shape(const Domain& domain, const Shape& shape, std::vector<Featur
   double volume =
       std::numbers::pi * rod->radius * rod->radius *
       std::hypot(rod->to[0] - rod->from[0], rod->to[1] - rod->from[1], rod->to[2] - rod->from[2]);
-  for (const std::size_t k : domain.space) volume /= extent_of(domain, k);
+  for (const std::size_t k : domain.space) volume /= domain.extent(k);
   for (std::size_t n = 0; n < representatives && volume < narrow_share; ++n) {
     Ball stretch{{}, rod->radius};
     for (std::size_t k = 0; k < dimension; ++k)
@@ -130,130 +152,21 @@ void add_from_shape(const Domain& domain, const Shape& shape, std::vector<Featur
   }
 }
 
-/// A feature on a face is flat, and reaches into the domain as far as it is wide.
-Intervals widened(const Domain& domain, Intervals box, double factor) {
-  double narrowest = 1;
-  for (std::size_t k = 0; k < box.size(); ++k) {
-    if (box[k].width() > 0) narrowest = std::min(narrowest, box[k].width() / extent_of(domain, k));
-  }
-  for (std::size_t k = 0; k < box.size(); ++k) {
-    const double half = factor / 2 * std::max(box[k].width(), narrowest * extent_of(domain, k));
-    box[k] = {box[k].middle() - half, box[k].middle() + half};
-  }
-  return box;
-}
-
-/// Shaves off the ends of `unit` all that `meets` rules out. False if nothing is left.
-bool narrow_down(Intervals& unit, const std::function<bool(const Intervals&)>& meets) {
-  for (std::size_t turn = 0; turn < 4 * unit.size(); ++turn) {
-    if (!meets(unit)) return false;
-    Interval& side = unit[turn / 2 % unit.size()];
-    const bool is_lower = turn % 2 == 0;
-    for (double share = 0.5; share > 0.02 && side.width() > 1e-14;) {
-      const Interval whole = side;
-      const double cut = std::lerp(whole.min, whole.max, is_lower ? share : 1 - share);
-      (is_lower ? side.max : side.min) = cut;
-      const bool is_needed = meets(unit);
-      side = whole;
-      if (is_needed) {
-        share /= 2;
-      } else {
-        (is_lower ? side.min : side.max) = cut;
-        share = 0.5;
-      }
-    }
-  }
-  return meets(unit);
-}
-
-void add_foci(const Problem& problem, std::size_t feature, std::size_t patch, Term& term) {
-  const Domain& domain = problem.domain;
-  const Patch& place = term.locus.patches[patch];
-  // A face may close on itself, and a feature on the seam then lies at both ends.
-  std::vector<Intervals> parts{Intervals(dimension_of(domain, place), {0, 1})};
-  if (parts[0].empty()) return;
-  if (place.face && domain.space.size() > 1) {
-    parts.push_back(parts[0]);
-    parts[0][0].max = parts[1][0].min = 0.5;
-  }
-  const Intervals& core = problem.features[feature].box;
-  for (double factor = 1;; factor *= widening) {
-    const Intervals box = widened(domain, core, factor);
-    const auto meets = [&](const Intervals& unit) {
-      return std::ranges::equal(
-          box,
-          std::span<const Interval>(enclosure(domain, term.locus, place, unit)).first(box.size()),
-          &Interval::meets);
-    };
-    double share = 1;
-    for (std::size_t k = 0; k < box.size(); ++k)
-      share *= std::min(1.0, box[k].width() / extent_of(domain, k));
-    if (share > widest_focus) return;
-    for (Intervals unit : parts) {
-      if (narrow_down(unit, meets) && volume_of(unit) <= widest_focus)
-        term.foci.push_back({feature, patch, std::move(unit)});
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<Feature> find_features(const Problem& problem) {
   std::vector<Feature> features;
+  const Scales scales = infer_scales(problem);
   for (const Term& term : problem.terms) {
-    if (term.role != Role::data) add_from_formulas(problem, term, features);
+    if (term.role == Role::data) continue;
+    add_from_formulas(problem, term, scales, features);
+    add_from_switches(problem, term, features);
   }
   const Domain& domain = problem.domain;
   for (const Shape& shape : domain.geometry.shapes()) add_from_shape(domain, shape, features);
   for (const Geometry& region : domain.regions)
     add_from_shape(domain, region.shapes().front(), features);
   return features;
-}
-
-void focus_terms(Problem& problem) {
-  for (Term& term : problem.terms) {
-    term.foci.clear();
-    if (term.role == Role::data) continue;
-    for (std::size_t feature = 0; feature < problem.features.size(); ++feature) {
-      for (std::size_t patch = 0; patch < term.locus.patches.size(); ++patch)
-        add_foci(problem, feature, patch, term);
-    }
-  }
-}
-
-FocusPoints points_in(const Problem& problem, const Term& term, const Focus& focus,
-                      std::size_t count, const UnitPoints& source) {
-  const std::vector<Patch>& patches = term.locus.patches;
-  const Patch& patch = patches[focus.patch];
-  const auto stream = patches.size() + static_cast<std::size_t>(&focus - term.foci.data());
-  std::vector<double> unit = source(focus.unit.size(), count, stream);
-  for (std::size_t n = 0; n < unit.size(); ++n) {
-    const auto [min, max] = focus.unit[n % focus.unit.size()];
-    unit[n] = std::lerp(min, max, unit[n]);
-  }
-  const double measure = std::ranges::fold_left(
-      patches, 0.0, [](double sum, const Patch& each) { return sum + each.measure; });
-  return {
-      with_observed(term, place_points(problem.domain, term.locus, patch, unit)),
-      volume_of(focus.unit) / patch.yield * patch.measure / measure / static_cast<double>(count)};
-}
-
-std::vector<double> pulse_edges(const Problem& problem) {
-  const auto time = problem.domain.time;
-  if (!time) return {};
-  Intervals pulses;
-  for (const Feature& feature : problem.features) {
-    const Interval times = feature.box[*time];
-    const double share = times.width() / extent_of(problem.domain, *time);
-    if (!feature.is_sample && share > 0 && share < 2 * narrow_share) pulses.push_back(times);
-  }
-  std::ranges::sort(pulses, {}, &Interval::min);
-  std::vector<double> edges;
-  for (const auto [start, end] : pulses) {
-    if (edges.empty() || start > edges.back()) edges.append_range(std::array{start, end});
-    edges.back() = std::max(edges.back(), end);
-  }
-  return edges;
 }
 
 std::string describe(const Domain& domain, const Feature& feature) {
@@ -263,7 +176,7 @@ std::string describe(const Domain& domain, const Feature& feature) {
     const std::string& name = domain.coordinates[k].name;
     if (side.width() == 0) {
       places.push_back(fmt::format("{} = {:.6g}", name, side.min));
-    } else if (side.width() < 0.99 * extent_of(domain, k)) {
+    } else if (side.width() < 0.99 * domain.extent(k)) {
       places.push_back(fmt::format("{} from {:.6g} to {:.6g}", name, side.min, side.max));
     }
   }

@@ -8,7 +8,7 @@
 #include "host/expr/calculus.hpp"
 #include "host/expr/print.hpp"
 #include "host/expr/tape.hpp"
-#include "host/problem/scales.hpp"
+#include "host/problem/foci.hpp"
 
 namespace scvhost {
 namespace {
@@ -21,6 +21,10 @@ constexpr double rounding = 1e-10;
 Columns at_random_fields(const Problem& problem, const Scales& scales, const Term& term, Expr row,
                          const Exprs& constants, std::size_t count) {
   Columns points = problem.points_of(term, count, random_unit_points(4));
+  for (const Focus& focus : term.foci)
+    append_rows(points,
+                points_in(problem, term, focus, count / term.foci.size() + 1, random_unit_points(4))
+                    .points);
   std::vector<std::size_t> rows(count);  // A term at a single point has it many times
   for (std::size_t n = 0; n < count; ++n) rows[n] = n * row_count(points) / count;
   points = take_rows(points, rows);
@@ -143,7 +147,10 @@ std::optional<TrivialSolution> trivial_solution(const Problem& problem) {
   Exprs pinned = zeros;
   for (const Term& term : problem.terms) {
     for (const Expr part : term.role == Role::condition ? real_parts(term) : Exprs()) {
-      const auto pin = as_pin(part, problem.coordinates());
+      const Expr level = substitute(part, [](Expr leaf) {  // A flat field has no flux
+        return leaf->symbol.derivative.empty() ? leaf : leaf.graph->constant(0);
+      });
+      const auto pin = as_pin(level, problem.coordinates());
       if (!pin || mentions(pin->target, {SymbolKind::normal})) continue;
       for (const Field& field : problem.fields) {
         for (const Expr twin : field.parts()) {  // In each region

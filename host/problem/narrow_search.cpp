@@ -43,7 +43,7 @@ class Search {
       if (const double value = bounds(point).middle(); std::isfinite(value))
         values.push_back(value);
     }
-    if (values.empty()) return;
+    if (values.size() < usual_points / 2) return;
     std::ranges::sort(values);
     const auto rare = static_cast<std::size_t>(narrow_share * static_cast<double>(values.size()));
     const Interval seen{values[rare], values[values.size() - 1 - rare]};
@@ -54,9 +54,10 @@ class Search {
 
   NarrowParts run(std::size_t effort) {
     NarrowParts found;
+    std::size_t last_find = 0;
     while (!cells_.empty() && cells_.front().excess > least_excess_) {
       if (calls_ > effort || found.boxes.size() == most_boxes) {
-        found.has_more = !found.boxes.empty();
+        found.has_more = 2 * last_find > calls_;
         break;
       }
       std::ranges::pop_heap(cells_, std::less());
@@ -73,6 +74,7 @@ class Search {
       take_out(box);
       if (!has_top) continue;
       least_excess_ = level;
+      last_find = calls_;
       found.boxes.push_back(std::move(box));
     }
     return found;

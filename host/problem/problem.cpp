@@ -7,6 +7,7 @@
 #include "host/expr/tape.hpp"
 #include "host/plugin/functions.hpp"
 #include "host/problem/features.hpp"
+#include "host/problem/foci.hpp"
 #include "host/problem/reading.hpp"
 #include "host/problem/sensitivity.hpp"
 

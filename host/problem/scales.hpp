@@ -22,6 +22,9 @@ struct FieldScale {
 struct Scales {
   std::vector<FieldScale> components;
   std::vector<double> wavenumbers;  ///< Radians per unit of each coordinate
+  /// In one dimension, one network serves all the parts of a region, and must bend between them. It
+  /// sees each gap as at least this share of the range.
+  double least_gap = 0.2;
 };
 
 /// [term][residual]

@@ -92,6 +92,38 @@ TEST_CASE_FIXTURE(Verdicts, "in one dimension, a layer has two interfaces") {
   CHECK(solved(with_k(rod), family) < 1e-3);
 }
 
+TEST_CASE_FIXTURE(Verdicts, "in one dimension, a thin foil takes its share of the difference") {
+  const std::string wall = R"j({"domain": {"x": [0, 1]}, "define": {"k": 1},
+    "regions": {"name": "foil", "type": "box", "min": 0.4, "max": 0.401, "define": {"k": 0.001}},
+    "equation": {"type": "poisson", "conductivity": "k"},
+    "conditions": [{"type": "dirichlet", "values": {"u": "x"}},
+                   {"type": "interface", "on": "foil", "continuous": ["u", "k*dn(u)"]}]})j";
+  CHECK(solved(wall, {exact("(x + 999*min(max(x - 0.4, 0), 0.001))/1.999"), "stop.steps=200"}) <
+        1e-5);
+}
+
+TEST_CASE_FIXTURE(Verdicts, "a pulse is found behind a gate, in ramps and in a capacity") {
+  CHECK(solved(tank, {equation("u_t = -where(1000 < t < 1001 and u > 300, u - 300, 0)"),
+                      "conditions.0.values.u=500",
+                      exact("300 + 200*exp(-min(max(t - 1000, 0), 1))")}) < 1e-3);
+  CHECK(solved(tank,
+               {equation("u_t = max(t - 5000, 0) - 2*max(t - 5001, 0) + max(t - 5002, 0)"),
+                exact("1 + min(max(t - 5000, 0), 1)^2/2 + (1 - min(max(5002 - t, 0), 1)^2)/2")}) <
+        1e-3);
+  CHECK(
+      solved(
+          tank,
+          {equation("(1 + t/2e4)*where(5000 < t < 5001, 1e-5, 1)*u_t = 1"),
+           exact(
+               "1 + 2e4*log(1 + t/2e4) + 99999*2e4*log((2e4 + min(max(t, 5000), 5001))/25000)")}) <
+      1e-3);
+
+  // Pulses that change nothing get no windows.
+  CHECK(solved(tank, {equation("u_t = -u/30000 + 1e-9*(sin(t/300) > 0.9999)"),
+                      exact("exp(-t/30000)"), "stop.steps=40"}) < 1e-4);
+  CHECK(last()["network"]["windows"].number() == 1);
+}
+
 TEST_CASE_FIXTURE(Verdicts, "an activation with no curvature cannot pass for a solution") {
   const std::string flat = "network.activation=crelu";
   CHECK(doubted(rod, {flat, equation("u_xx = 0"), R"(conditions=[
@@ -145,6 +177,12 @@ TEST_CASE_FIXTURE(Verdicts, "constants of which only the ratios count are not de
                 {"data.file=probes.csv", "unknowns.k=1", equation("k*(u_t - u_xx/10) = 0")}) ==
         Contains("it only multiplies whole residuals"));
 
+  // A force of known size fixes the scale, however short it is.
+  const Names blow =
+      with(in_time, {R"(unknowns={"m": 2, "c": 1})", equation("m*u_t + c*u = t < 1e-4")});
+  CHECK(scvhost(with_settings({"check", write("tank.json", tank)}, blow)).out !=
+        Contains("untrusted"));
+
   // One that is zero is determined.
   CHECK(solved(tank, with(in_time, {"unknowns.q=0", equation("u_t = q - u"), exact("exp(-t)")})) <
         1e-2);
@@ -175,6 +213,8 @@ TEST_CASE_FIXTURE(Verdicts, "a narrow feature that is not resolved is not truste
   const Contains unresolved("is not resolved");
   CHECK(doubted(rod, {equation("-u_xx = 1 + where(abs(x - 0.3) < 1e-6, 1e4, 0)")}) == unresolved);
   CHECK(doubted(rod, {equation("-u_xx = where(abs(x - 0.3) < 1e-6, 1e-5, 0)")}) == unresolved);
+  CHECK(doubted(rod, {equation("(1 + 2*x)*where(0.4 < x < 0.40001, 1e-5, 1)*u_x = 1"),
+                      "conditions.0.on=x_min"}) == unresolved);
   CHECK(doubted(disc, {equation("-laplacian(u) = 1e9*exp(-(r/2e-5)^2)")}) == unresolved);
   CHECK(doubted(disc, {equation("-laplacian(u) = 5e5*(abs(r - 0.5) < 1e-6)")}) == unresolved);
   CHECK(doubted(disc, {"conditions.0.values.u=x + 1e5*(abs(atan2(y, x)) < 1e-5)"}) == unresolved);
@@ -204,6 +244,8 @@ TEST_CASE_FIXTURE(Verdicts, "only the solution has to stay in a table") {
   plate.insert(plate.end(), {"domain.y=[0, 1]", "network.hidden=[5, 5]"});
   CHECK(solved(rod, plate) < 1e-4);
 
+  CHECK(doubted(rod, {settings[0], "ansatz.u=k(300 + 1000*x + net(u))"}) ==
+        Contains("the solution leaves the table"));
   settings.emplace_back("equation.source=3000");
   CHECK(doubted(rod, settings) == Contains(R"(the solution leaves the table "k")"));
 }

@@ -33,7 +33,7 @@ TEST_CASE_FIXTURE(Project, "predict replaces nothing that a run read or wrote") 
   };
   for (const char* file : {"out/result.json", "out/model.h5", "out/manifest.json", "link.csv",
                            "out/report.html", "out/solution.vtk", "other/result.json", "m.json",
-                           "u.csv", "out/../exact.csv", "points.csv"})
+                           "u.csv", "out/../exact.csv", "points.csv", "alone.h5"})
     refuses("out", file);
   refuses("alone.h5", "u.csv");
 

@@ -121,9 +121,11 @@ TEST_CASE("the imaginary residual is the linear part of the equation, on the ima
   Model model = solver.model(false);
   const Expr output =
       symbols_in(Exprs{approximation.lower(problem.fields[0].value.re)}, SymbolKind::network).at(0);
+  Graph& graph = *model.windows[0].graph;
   Quantities& quantities = model.windows[0].regions[0];
-  quantities["v"] = problem.graph->symbol({SymbolKind::network, 0, "", 1}, output->args);
-  quantities["derived"] = approximation.imaginary_residual(problem.terms[0].residuals[0].value.re);
+  quantities["v"] = graph.symbol({SymbolKind::network, 0, "", 1}, copy_into(graph, output->args));
+  quantities["derived"] =
+      copy_into(graph, approximation.imaginary_residual(problem.terms[0].residuals[0].value.re));
   const Columns values =
       Predictor(model, as_formulas({"derived", "v_t + x*v - 3*v_xx"}))({{0.3, 1.4}, {0.2, 0.9}});
   for (std::size_t n = 0; n < 2; ++n) {

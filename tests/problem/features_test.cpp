@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "host/problem/foci.hpp"
 #include "tests/problem/problems.hpp"
 
 namespace scvhost {

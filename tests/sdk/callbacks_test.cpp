@@ -69,14 +69,15 @@ TEST_CASE_FIXTURE(Conduction, "a model holds its tables") {
   CHECK(outside.text() == Contains(R"(the table "k" has no value at T = 9)"));
 }
 
-TEST_CASE_FIXTURE(Conduction, "a field that leaves its table ends the run with the point") {
+TEST_CASE_FIXTURE(Conduction,
+                  "a solution that leaves its table is not trusted, and the point is named") {
   for (const std::string setting : {"threads=2", "engine=torch"}) {
     const Transcript run = shell(
         "scvhost run m.json --set 'equation.conductivity=k(u)' "
         "--set conditions.0.values.u=20*x --set " +
         setting);
-    CHECK(run.status == 2);
-    CHECK(run.text() == Contains(R"(the table "k" has no value at T = )"));
+    CHECK(run.status == 1);
+    CHECK(run.text() == Contains(R"(the solution leaves the table "k" at x = )"));
   }
 }
 
