@@ -31,7 +31,7 @@ std::string digest_of(const std::filesystem::path& file) {
 void add_settings(const Entry& entry, Facts& facts) {
   if (entry.is_object()) {
     for (const std::string& key : entry.keys()) add_settings(entry[key], facts);
-  } else if (entry.is_list() && entry.json().find('{') != std::string::npos) {
+  } else if (entry.is_list() && entry.json().contains('{')) {
     for (const Entry& item : entry.items()) add_settings(item, facts);
   } else if (!entry.is_path()) {
     facts[entry.key_path()] = entry.json();

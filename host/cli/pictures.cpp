@@ -19,7 +19,7 @@ using Rows = std::vector<std::size_t>;
 /// At random, since a stride could fall in step with a grid.
 Rows at_most(std::size_t most, std::size_t count) {
   Rows all(count);
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   Rows rows;
   std::ranges::sample(all, std::back_inserter(rows), static_cast<std::ptrdiff_t>(most),
                       std::minstd_rand());

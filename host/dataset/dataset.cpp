@@ -20,7 +20,7 @@ const Names main_keys{"split", "tests", "noise"};
 
 std::vector<std::size_t> positions(std::size_t first, std::size_t count) {
   std::vector<std::size_t> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), first);
+  std::ranges::iota(numbers, first);
   return numbers;
 }
 

@@ -16,7 +16,7 @@ constexpr int rounds = 3;
 
 Columns first_points(const Columns& batch) {
   std::vector<std::size_t> rows(std::min(row_count(batch), checked_points));
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   return take_rows(batch, rows);
 }
 

@@ -9,6 +9,7 @@
 #include "host/ranks/ranks.hpp"
 
 /// Of LLVM's OpenMP runtime, which conda-forge's libraries use. Null under GCC's.
+// NOLINTNEXTLINE(readability-redundant-declaration): omp.h may lack it, and never has it weak
 extern "C" [[gnu::weak]] void kmp_set_defaults(const char* settings);
 
 namespace scvhost {

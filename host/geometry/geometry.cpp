@@ -206,7 +206,7 @@ std::vector<std::size_t> share_points(const std::vector<double>& measures, std::
 
   // From the smallest face up, each takes its share of what the ones before it have left.
   std::vector<std::size_t> order(n);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, {}, [&](std::size_t face) { return std::pair(measures[face], face); });
   double remaining = std::accumulate(measures.begin(), measures.end(), 0.0);
   for (const std::size_t face : std::span(order).first(n - 1)) {

@@ -66,7 +66,7 @@ Assessment Learner::assess() const {
   for (std::size_t k = 0; k < dataset_.tests.size(); ++k) {
     const auto& [name, pairs] = dataset_.tests[k];
     std::vector<std::size_t> all(pairs.count());
-    std::iota(all.begin(), all.end(), 0);
+    std::ranges::iota(all, 0);
     add(name, Mapping(surrogate_, engine_, pairs.input.grid, pairs.output.grid), pairs, all,
         noise_.tests[k]);
   }

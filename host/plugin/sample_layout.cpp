@@ -39,7 +39,7 @@ Names channel_names(const scv_string* given, std::size_t count) {
   Names names;
   for (const scv_string text : std::span(given, count)) {
     const std::string name(view(text));
-    if (name.empty() || name.find(',') != name.npos || position_of(name, names))
+    if (name.empty() || name.contains(',') || position_of(name, names))
       throw InputError("the channel name \"{}\" is empty, holds a comma or is repeated.", name);
     names.push_back(name);
   }

@@ -46,7 +46,7 @@ class PatchMap {
       if (patch.fixed.contains(k)) {
         pins_space_ = pins_space_ || is_spatial(domain, k);
       } else if (!patch.face || !is_spatial(domain, k)) {
-        ranging_.push_back({k, range_of(k)});
+        ranging_.emplace_back(k, range_of(k));
       }
     }
   }

@@ -102,7 +102,7 @@ void read_fields(const Entry& manifest, const Instance& equation, Problem& probl
   const Domain& domain = problem.domain;
   const std::vector<NamedValue> unknowns = read_unknowns(manifest["unknowns"], problem);
   std::vector<std::size_t> every_coordinate(domain.coordinates.size());
-  std::iota(every_coordinate.begin(), every_coordinate.end(), 0);
+  std::ranges::iota(every_coordinate, 0);
 
   for (std::size_t region = 0; region < domain.region_count(); ++region) {
     Setting setting{domain.make_scope(*problem.graph), {}, problem.components};

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <iostream>
 #include <thread>
 
 #include "host/base/error.hpp"
@@ -56,11 +57,11 @@ void leave_job() {
 
 void report_failure(const char* message, int status) {
   if (whole_job.rank == 0) {
-    std::fprintf(stderr, "%s\n", message);
+    std::cerr << message << '\n';  // Not println, which throws if the reader has gone
   } else {
     // Bad input fails on every rank. Rank 0 then ends the job first, and it is reported once.
     std::this_thread::sleep_for(std::chrono::seconds(1));
-    std::fprintf(stderr, "rank %d: %s\n", whole_job.rank, message);
+    std::cerr << fmt::format("rank {}: {}\n", whole_job.rank, message);
   }
   if (whole_job.size > 1) job().abort(status);
 }

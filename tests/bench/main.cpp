@@ -23,6 +23,6 @@ int main(int argc, char** argv) try {
   }
   return 0;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "scvbench: %s\n", error.what());
+  std::cerr << "scvbench: " << error.what() << '\n';
   return 2;
 }

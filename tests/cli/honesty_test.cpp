@@ -134,7 +134,7 @@ TEST_CASE_FIXTURE(Verdicts, "an activation with no curvature cannot pass for a s
 }
 
 TEST_CASE_FIXTURE(Verdicts, "without auto, a network that saturates is not trusted") {
-  const Names fin{"auto=false", "domain.x=[0, 0.03]", "equation={\"type\": \"poisson\"}"};
+  const Names fin{"auto=false", "domain.x=[0, 0.03]", R"(equation={"type": "poisson"})"};
   Names plate = fin;
   plate.insert(plate.end(), {"domain.y=[0, 0.0005]", "equation.conductivity=200", R"(conditions=[
       {"type": "dirichlet", "on": "x_min", "values": {"u": 358}},

@@ -40,5 +40,25 @@ TEST_CASE_FIXTURE(Project, "every shipped manifest runs for a few steps, and is 
   CHECK(count >= 28);
 }
 
+TEST_CASE_FIXTURE(Project, "problems of different kinds reach their errors in so many steps") {
+  struct Goal {
+    std::string manifest, quantity;
+    int steps;
+    double error;  ///< About ten times what the seeds 0 and 1 give
+  };
+  for (const auto& [manifest, quantity, steps, error] :
+       std::vector<Goal>{{"burgers", "u", 100, 3e-4},
+                         {"kovasznay", "p", 40, 1e-4},
+                         {"helmholtz_hole", "u", 20, 1e-4},
+                         {"lorenz_inverse", "lambda1", 60, 1e-6},
+                         {"examples/rabi", "w", 1000, 3e-7}}) {
+    INFO(manifest);
+    const Names words{"run", SCV_SOURCE_DIR "/manifests/" + manifest + ".json", "--out", manifest};
+    const Names settings{"device=cpu", fmt::format(R"(stop={{"steps": {}}})", steps)};
+    REQUIRE(scvhost(with_settings(words, settings)).status == 0);
+    CHECK(error_of(result(manifest), quantity) < error);
+  }
+}
+
 }  // namespace
 }  // namespace scvhost

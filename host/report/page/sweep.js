@@ -21,6 +21,10 @@ function addTable() {
 
 const runName = (k) => `${k + 1}: ${data.runs[k].label}`;
 
+// The margins are fixed, since fitting them to the last label can move it, and then never ends.
+const against = (clock, more = {}) =>
+  ({ xaxis: axis(clock, { ...more, automargin: false }), margin: { l: 50, r: 24, t: 40, b: 52 } });
+
 function addOutcomes(measures) {
   const plots = addPlots(addSection("Accuracy against time"), measures.length);
   measures.forEach((measure, m) => {
@@ -30,7 +34,7 @@ function addOutcomes(measures) {
       hoverinfo: "x+y+name", marker: { color: colour(k), size: 11 },
     }));
     draw(plots[m], measure, traces,
-      { xaxis: axis("seconds", { rangemode: "tozero" }), yaxis: logAxis(traces) });
+      { ...against("seconds", { rangemode: "tozero" }), yaxis: logAxis(traces) });
   });
 }
 
@@ -42,7 +46,7 @@ function addConvergence(columns) {
     columns.forEach((column, c) => {
       const traces = data.runs.map(({ history }, k) =>
         curve(runName(k), history[clock] ?? [], history[column] ?? [], k));
-      draw(plots[c], column, traces, { xaxis: axis(clock), yaxis: logAxis(traces) });
+      draw(plots[c], column, traces, { ...against(clock), yaxis: logAxis(traces) });
     });
   }
   redraw(clocks[0]);

@@ -312,7 +312,10 @@ def measure(rival: str, case: Case, device: str, repeats: int) -> Iterator[dict[
         while not times or (len(times) < repeats and sum(times) < PATIENCE):
             seconds, found = timed(evaluate, chunks)
             times.append(seconds)
-        sums = [np.array(sum(pieces).tolist()).T.ravel() for pieces in zip(*found, strict=True)]
+        sums = [
+            np.array(sum(rest, first).tolist()).T.ravel()
+            for first, *rest in zip(*found, strict=True)
+        ]
         flat = np.concatenate(sums)
         expected = expected if len(expected) else flat
         distances = [
