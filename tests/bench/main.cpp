@@ -1,6 +1,6 @@
 #include <malloc.h>
 
-#include <cstdio>
+#include <iostream>
 
 #include "tests/bench/benchmarks.hpp"
 

@@ -1,9 +1,11 @@
 #include "host/optimize/optimizers.hpp"
 
+#include <ATen/Parallel.h>
 #include <ATen/ops/linalg_qr.h>
 #include <ATen/ops/zeros.h>
 #include <doctest/doctest.h>
 
+#include <atomic>
 #include <cmath>
 #include <complex>
 #include <deque>
@@ -303,6 +305,15 @@ TEST_CASE("the upper Gram matrix is that of the full product, over several panel
   at::Tensor gram = at::zeros({300, 300}, at::kDouble);
   add_upper_gram(gram, rows);
   CHECK(gram.triu().allclose(rows.mm(rows.t()).triu(), 1e-12, 1e-12));
+}
+
+TEST_CASE("blocks run in a parallel region, where BLAS starts no threads of its own") {
+  const int before = at::get_num_threads();
+  at::set_num_threads(2);
+  std::atomic<std::int64_t> inside = 0;
+  in_blocks(at::kCPU, 9, [&](auto, auto count) { inside += at::in_parallel_region() ? count : 0; });
+  at::set_num_threads(before);
+  CHECK(inside == 9);
 }
 
 TEST_CASE("the Cholesky factor in panels gives the matrix back, and fails in any panel") {
