@@ -32,6 +32,9 @@ constexpr double lost_residual = 1e-2;
 /// The reviews that a window may take. One that needs under a third of them was too short.
 constexpr std::size_t window_reviews = 24;
 
+/// The verdict's look ahead costs about one more check's training, and some seconds at most.
+constexpr int steps_ahead = 10, most_parameters_ahead = 3000;
+
 /// A field may be at rest until a pulse comes. The far tail of the pulse is then all that moves it,
 /// and is not worth resolving.
 void allow_for_pulse(Range times, Problem& problem) {
@@ -175,6 +178,10 @@ Review Marching::review(bool is_stuck) {
   found.restarted = has_moved;
   if (has_moved || !is_complete()) found.residual = std::numeric_limits<double>::infinity();
   return found;
+}
+
+std::size_t Marching::closing_steps() const {
+  return fit_->parameters().size(0) <= most_parameters_ahead ? steps_ahead : 0;
 }
 
 std::vector<Solved> Marching::windows(bool best) const {

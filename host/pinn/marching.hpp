@@ -22,6 +22,8 @@ class Marching final : public Task {
   at::Tensor& parameters() override { return fit_->parameters(); }
   Review review(bool is_stuck) override;
   void resample() override { fit_->resample(); }
+  /// Those of the verdict's look ahead, which only a small network gets.
+  std::size_t closing_steps() const override;
   State save() const override;
   void load(const State& state) override;
 

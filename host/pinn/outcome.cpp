@@ -10,9 +10,6 @@
 namespace scvhost {
 namespace {
 
-/// The verdict's look ahead costs about one more check's training, and some seconds at most.
-constexpr std::size_t steps_ahead = 10, most_parameters_ahead = 3000;
-
 Model assemble(const Problem& problem, const Settings& settings,
                const std::vector<Solved>& windows) {
   Model model{problem.domain, names_of(problem.regions[0].fields), names_of(problem.constants),
@@ -56,7 +53,7 @@ Trial trained_further(const Marching& task, const Settings& settings, const Hand
   at::Tensor x = to_tensor(solution.parameters).to(at::Device(settings.engine.device));
   collocation.draw(1, x);
   const std::unique_ptr<Optimizer> optimizer = make_levenberg_marquardt();
-  for (std::size_t k = 0; k < steps_ahead; ++k) {
+  for (std::size_t k = 0; k < task.closing_steps(); ++k) {
     if (optimizer->step(collocation.engine(), x).stalled) break;
   }
   return solution.approximation.trial(to_vector(x));
@@ -68,7 +65,7 @@ Course course_of(const Marching& task, const Settings& settings, const Handover&
   for (const Solved& check : checks) course.recent.push_back(check.solution->trial());
   const bool is_cut_short = reason != StopReason::converged && reason != StopReason::stalled &&
                             reason != StopReason::not_finite && reason != StopReason::interrupted;
-  if (is_cut_short && solution.parameters.size() <= most_parameters_ahead)
+  if (is_cut_short && task.closing_steps() > 0)
     course.look_ahead = [&] { return trained_further(task, settings, solution); };
   return course;
 }

@@ -34,6 +34,10 @@ class Task {
   /// False while parts of the task are still to come.
   virtual bool is_complete() const { return true; }
 
+  /// How many steps it may take to judge a run that is cut short. A time limit leaves room for
+  /// them.
+  virtual std::size_t closing_steps() const { return 0; }
+
   /// New points, or the next batch.
   virtual void resample() = 0;
 

@@ -1,5 +1,6 @@
 #include "host/train/training.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 
@@ -64,6 +65,12 @@ bool Training::stage_is_over() const {
   return is_stuck() || (stage.steps ? progress_.stages.back().steps >= *stage.steps : exhausted_);
 }
 
+bool Training::time_is_over() const {
+  if (!stop_.seconds) return false;
+  const double closing = static_cast<double>(task_.closing_steps()) * step_seconds_;
+  return progress_.seconds() + std::min(closing, *stop_.seconds / 4) >= *stop_.seconds;
+}
+
 std::optional<StopReason> Training::reason_to_stop() {
   const auto meets = [](double value, std::optional<double> limit) {
     return limit && value <= *limit;
@@ -76,7 +83,7 @@ std::optional<StopReason> Training::reason_to_stop() {
   if (is_stuck()) return StopReason::stalled;
   if (stage_is_over()) return stages_.back().steps ? StopReason::completed : StopReason::converged;
   if (stop_.steps && progress_.steps() >= *stop_.steps) return StopReason::steps;
-  if (stop_.seconds && progress_.seconds() >= *stop_.seconds) return StopReason::seconds;
+  if (time_is_over()) return StopReason::seconds;
   return std::nullopt;
 }
 
@@ -92,11 +99,13 @@ StopReason Training::run(const Watcher& watcher) {
       latest_.is_finite = reviewed_ = false;
     }
     const Clock::time_point now = Clock::now();
+    const double before = progress_.seconds();
     progress_.stages.back().seconds +=
         std::chrono::duration<double>(now - std::exchange(mark, now)).count();
     go_on = watcher(reviewed_);
     if (team().size > 1)
       follow_first_rank(task_.parameters(), progress_.stages.back().seconds, go_on);
+    step_seconds_ = std::lerp(step_seconds_, progress_.seconds() - before, 0.3);
   }
 }
 
@@ -185,6 +194,7 @@ State Training::save() const {
   std::vector<double> estimates;
   for (const auto [step, end] : progress_.pace)
     estimates.insert(estimates.end(), {static_cast<double>(step), static_cast<double>(end)});
+  state["step_seconds"] = to_tensor({&step_seconds_, 1});
   state["pace"] = to_tensor(estimates);
   nest(state, "optimizer", optimizer_->save());
   nest(state, "task", task_.save());
@@ -210,6 +220,7 @@ void Training::load(const State& state) {
   for (std::size_t k = 0; k + 1 < estimates.size(); k += 2)
     progress_.pace.push_back(
         {static_cast<std::size_t>(estimates[k]), static_cast<std::size_t>(estimates[k + 1])});
+  if (state.contains("step_seconds")) step_seconds_ = state.at("step_seconds").item<double>();
   optimizer_->load(nested(state, "optimizer"));
   task_.load(nested(state, "task"));
 }

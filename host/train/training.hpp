@@ -40,6 +40,7 @@ class Training {
 
   bool is_stuck() const;
   bool stage_is_over() const;
+  bool time_is_over() const;
   void begin_next_stage();
   double scheduled_share();
   void take_step();
@@ -53,7 +54,8 @@ class Training {
   std::unique_ptr<Optimizer> optimizer_;
   std::size_t stalls_ = 0;  ///< Steps in a row that found nothing
   bool exhausted_ = false;
-  bool reviewed_ = false;  ///< By the latest step
+  bool reviewed_ = false;    ///< By the latest step
+  double step_seconds_ = 0;  ///< A mean over the latest few
   double previous_loss_ = infinity;
   Signs latest_;
 };
